@@ -1,0 +1,16 @@
+# For nav.launch.py. These are the defaults; docs/settings.md lists every parameter.
+/**/navigator:
+  ros__parameters:
+    policy: ""                  # the shipped one; or a bundle folder
+    encoder: ""                 # by name from Hugging Face; or a folder, without a network
+    device: auto                # auto, cpu or cuda
+    adapt: fstta-robust         # or fstta, as published; or none
+    normalize: auto             # or find, find-selective or none
+    autostart: true
+    dry_run: false              # true decides, but sends no goal_pose
+    max_decisions: 15
+    arrival_tolerance: 0.35     # metres; keep it above the controller's goal tolerance
+    sync_tolerance: 0.2         # seconds
+    sensor_timeout: 10.0        # seconds
+    move_timeout: 60.0          # seconds
+    instruction_timeout: 900.0  # seconds

@@ -1,0 +1,13 @@
+# For sim.launch.py. docs/settings.md lists every parameter.
+/**/navigator:
+  ros__parameters:
+    use_sim_time: true      # the bridge owns /clock
+    sync_tolerance: 0.0     # and gives all of a step's messages one stamp
+    dry_run: true           # it follows `waypoint`, so no real controller is sent a goal
+    reuse_panoramas: 10000  # a tour shows the same photographs again and again
+
+/**/sim_bridge:
+  ros__parameters:
+    split: val_unseen
+    out: runs/sim
+    episode_timeout: 300.0  # wall-clock seconds

@@ -1,0 +1,1 @@
+"""Test-time adaptation for any torch module: FSTTA and FIND. Knows nothing of navigation."""

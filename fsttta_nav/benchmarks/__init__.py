@@ -1,0 +1,1 @@
+"""Episode readers, metrics, the evaluation loop and its output files."""

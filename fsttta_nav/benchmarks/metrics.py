@@ -1,0 +1,86 @@
+"""The navigation metrics, as DUET's evaluators define them. See docs/benchmarks.md."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from fsttta_nav.benchmarks.episodes import Dataset, Episode
+from fsttta_nav.geometry import Floats
+
+SUCCESS_RADIUS = 3.0  # metres
+_IN_METRES = ("tl", "ne")
+
+
+@dataclass(frozen=True)
+class Trajectory:
+    """What an agent did in one episode."""
+
+    path: tuple[str, ...]  # from the start; a viewpoint repeats where the agent turned on the spot
+    object_id: str | None = None
+    finished: bool = True  # false if it was cut off, which fails wherever the agent stands
+
+
+def score_episode(dataset: Dataset, episode: Episode, trajectory: Trajectory) -> dict[str, float]:
+    """Return one episode's metrics: `tl` and `ne` in metres, the others as fractions."""
+    graph, path = dataset.graphs[episode.instruction.building], trajectory.path
+    length = graph.length(path)
+    if not dataset.labelled:
+        return {"tl": length}
+    # A REVERIE target that no viewpoint shows has no goals; the path's end then stands in for NE.
+    to_goal = graph.between(path, episode.goals or episode.reference[-1:]).min(axis=1)
+    if dataset.benchmark == "r2r":
+        arrived = (to_goal < SUCCESS_RADIUS).tolist()
+    else:
+        arrived = [place in episode.goals for place in path]
+    success = float(arrived[-1] and trajectory.finished)
+    ideal = graph.length(episode.reference) if episode.reference else float(to_goal[0])
+    efficiency = ideal / max(length, ideal, 0.01)
+    if not episode.reference and length == ideal:
+        efficiency = 1.0  # a tour may start on its goal
+    scores = {
+        "sr": success,
+        "spl": success * efficiency,
+        "osr": float(any(arrived)),
+        "tl": length,
+        "ne": float(to_goal[-1]),
+    }
+    if episode.reference:
+        costs = graph.between(path, episode.reference)
+        ndtw = math.exp(-warping_cost(costs) / (SUCCESS_RADIUS * len(episode.reference)))
+        scores |= {"ndtw": ndtw, "sdtw": success * ndtw, "cls": _coverage(costs, length, ideal)}
+    if dataset.benchmark == "reverie":
+        grounded = float(trajectory.finished and trajectory.object_id == episode.object_id)
+        scores |= {"rgs": grounded, "rgspl": grounded * efficiency}
+    return scores
+
+
+def average(scores: Sequence[Mapping[str, float]]) -> dict[str, float]:
+    """Average episodes' metrics, and turn the fractions into per cent."""
+    return {
+        name: math.fsum(each[name] for each in scores)
+        / len(scores)
+        * (1 if name in _IN_METRES else 100)
+        for name in scores[0]
+    }
+
+
+def warping_cost(costs: Floats) -> float:
+    """Return the dynamic time warping cost, given the costs between two paths' points."""
+    above = [0.0] + [math.inf] * costs.shape[1]
+    for row in costs.tolist():
+        totals = [math.inf]
+        for cost, (diagonal, vertical) in zip(row, pairwise(above), strict=True):
+            totals.append(cost + min(diagonal, vertical, totals[-1]))
+        above = totals
+    return above[-1]
+
+
+def _coverage(costs: Floats, length: float, ideal: float) -> float:
+    """Coverage weighted by length score (CLS)."""
+    coverage = float(np.exp(-costs.min(axis=0) / SUCCESS_RADIUS).mean())
+    expected = coverage * ideal
+    spread = expected + abs(expected - length)
+    return coverage * expected / spread if spread else coverage

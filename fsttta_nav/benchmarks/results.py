@@ -1,0 +1,108 @@
+"""An evaluation's three output files. docs/formats.md describes them."""
+
+import json
+import os
+from collections import Counter
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from fsttta_nav.benchmarks.episodes import Dataset, Episode
+from fsttta_nav.benchmarks.metrics import Trajectory, average
+from fsttta_nav.benchmarks.players import Outcome
+from fsttta_nav.benchmarks.submissions import submission
+from fsttta_nav.errors import InputError
+from fsttta_nav.files import write_atomically, write_json
+from fsttta_nav.navigation.reports import Adaptation
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Played:
+    """One episode, played and scored."""
+
+    episode: Episode
+    trajectory: Trajectory
+    outcome: Outcome
+    metrics: dict[str, float]
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Order:
+    """One pass over the episodes, from a reset."""
+
+    played: list[Played]
+    adaptation: Adaptation
+
+
+def prepare_folder(out: Path) -> Path:
+    """Make the output folder now, so that a long run does not fail at its end."""
+    out = out.expanduser()
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the output folder {out}: {error.strerror}") from error
+    if not os.access(out, os.W_OK):
+        raise InputError(f"cannot write to the output folder {out}")
+    return out
+
+
+def summary(results: dict[str, Any], out: Path) -> str:
+    """Put the contents of results.json into one line."""
+    metrics = ", ".join(f"{name.upper()} {value:.1f}" for name, value in results["metrics"].items())
+    updates = results["updates"]
+    return (
+        f"{results['episodes']} episodes from {results['settings']['view_source']}: {metrics}; "
+        f"{updates['fast']} fast and {updates['slow']} slow updates; results in {out}"
+    )
+
+
+def write_results(
+    out: Path, dataset: Dataset, orders: list[Order], settings: dict[str, Any]
+) -> dict[str, Any]:
+    """Write submission.json, episodes.jsonl and, last, results.json, whose contents it returns."""
+    everything = [each for order in orders for each in order.played]
+    counts = [asdict(order.adaptation) for order in orders]
+    updates = {name: sum(each[name] for each in counts) for name in counts[0]}
+    results = {
+        "format": FORMAT,
+        "episodes": len(orders[0].played),
+        "metrics": average([each.metrics for each in everything]),
+        "updates": updates | {"drift": updates["drift"] / len(orders)},
+        "endings": dict(Counter(each.outcome.ending.value for each in everything)),
+        "seconds": round(sum(each.seconds for each in everything), 1),
+        "orders": [
+            {"metrics": average([each.metrics for each in order.played]), "updates": count}
+            for order, count in zip(orders, counts, strict=True)
+        ],
+        "settings": settings,
+    }
+    first = {each.episode.instruction.id: each.trajectory for each in orders[0].played}
+    write_json(out / "submission.json", submission(dataset, first), indent=None)
+    lines = (
+        json.dumps(_episode_record(each, number)) + "\n"
+        for number, order in enumerate(orders)
+        for each in order.played
+    )
+    write_atomically(out / "episodes.jsonl", "".join(lines).encode())
+    write_json(out / "results.json", results)
+    return results
+
+
+def _episode_record(played: Played, order: int) -> dict[str, Any]:
+    instruction = played.episode.instruction
+    return {
+        "format": FORMAT,
+        "order": order,
+        "instr_id": instruction.id,
+        "building": instruction.building,
+        "instruction": instruction.text,
+        "trajectory": played.trajectory.path,
+        "object_id": played.trajectory.object_id,
+        "ending": played.outcome.ending.value,
+        "decisions": played.outcome.decisions,
+        "metrics": played.metrics,
+        "seconds": round(played.seconds, 4),
+    }

@@ -1,0 +1,1 @@
+"""The fsttta-nav command."""

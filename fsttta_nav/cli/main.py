@@ -1,0 +1,35 @@
+"""The entry point. Commands import torch only when they run, so that help comes at once."""
+
+import logging
+import sys
+from typing import NoReturn
+
+import typer
+
+from fsttta_nav.cli import benchmarks, look, training
+from fsttta_nav.errors import InputError, one_line
+
+app = typer.Typer(
+    help="Vision-and-language navigation for ROS 2, with online adaptation.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("eval")(benchmarks.evaluate)
+app.command()(benchmarks.score)
+app.command()(look.look)
+app.command()(training.train)
+app.command()(training.calibrate)
+
+
+def main() -> NoReturn:
+    """Run a command. A user's mistake gives one line and exit status 2."""
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("fsttta_nav").setLevel(logging.INFO)
+    try:
+        app(prog_name="fsttta-nav")
+    except (InputError, OSError) as error:
+        print(f"error: {one_line(error)}", file=sys.stderr)
+        sys.exit(2)
+    sys.exit(0)

@@ -1,0 +1,83 @@
+"""`eval --ros`: the navigator and the bridge as two processes, apart from any robot."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from fsttta_nav.errors import InputError
+from fsttta_nav.settings import AgentSettings, EvaluationSettings
+
+_POLL_SECONDS = 0.1
+_EXIT_SECONDS = 20.0
+_DOMAINS = range(1, 101)  # these use no ephemeral ports on Linux
+
+
+def evaluate_over_ros(agent: AgentSettings, evaluation: EvaluationSettings) -> int:
+    """Run both nodes until one exits, and return the exit status for the command."""
+    if find_spec("rclpy") is None:
+        raise InputError("--ros needs ROS 2; source it, or install this package's `ros` extra")
+    if find_spec("fsttta_nav.msg") is None:
+        raise InputError("--ros needs the package's messages; install it with pip or colcon")
+    lockstep = {"use_sim_time": True, "dry_run": True, "sync_tolerance": 0.0}
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as cleanup:
+        cleanup.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the nodes are stopped
+        nodes = []
+        for name, parameters in (
+            ("navigator", agent.model_dump(mode="json") | lockstep),
+            ("sim_bridge", evaluation.model_dump(mode="json")),
+        ):
+            nodes.append(_start(name, parameters, Path(folder)))
+            cleanup.callback(_stop, nodes[-1])
+        navigator, bridge = nodes
+        # The bridge limits each of its own waits.
+        while navigator.poll() is None and bridge.poll() is None:
+            time.sleep(_POLL_SECONDS)
+        if bridge.poll() is None and navigator.returncode != 2:
+            raise InputError(f"the navigator exited early, with status {navigator.returncode}")
+        return navigator.returncode if bridge.poll() is None else bridge.returncode
+
+
+def _start(name: str, parameters: dict[str, Any], folder: Path) -> "subprocess.Popen[bytes]":
+    file = folder / f"{name}.yaml"
+    # Quoted, or ROS would read a folder called 2024 as a number.
+    file.write_text(yaml.dump({"/**": {"ros__parameters": parameters}}, Dumper=_Quoting), "utf-8")
+    domains = [each for each in _DOMAINS if str(each) != os.environ.get("ROS_DOMAIN_ID")]
+    environment = os.environ | {
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
+        "ROS_STATIC_PEERS": "",
+        "ROS_DOMAIN_ID": str(domains[os.getpid() % len(domains)]),
+    }
+    if os.environ.get("ROS_DISTRO") == "humble":
+        environment["ROS_LOCALHOST_ONLY"] = "1"  # it predates the discovery range
+    # Two evaluations may draw one domain, so the names are private too.
+    namespace = f"/eval_{os.getpid()}"
+    remappings = ["-r", f"__ns:={namespace}", "-r", f"/clock:={namespace}/clock"]
+    command = [sys.executable, "-m", "fsttta_nav.ros.process", name, "--ros-args", *remappings]
+    return subprocess.Popen([*command, "--params-file", str(file)], env=environment)
+
+
+def _stop(node: "subprocess.Popen[bytes]") -> None:
+    node.terminate()
+    try:
+        node.wait(_EXIT_SECONDS)
+    except (subprocess.TimeoutExpired, KeyboardInterrupt):
+        node.kill()
+        node.wait()
+
+
+class _Quoting(yaml.SafeDumper):
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style='"')
+
+
+_Quoting.add_representer(str, _Quoting.represent_text)

@@ -1,0 +1,60 @@
+"""Reading typed JSON, and writing files so that a crash never leaves half of one."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import TypeAdapter
+
+from fsttta_nav.errors import InputError, one_line
+
+MAX_JSON_BYTES = 256 * 2**20
+
+Content = TypeVar("Content")
+
+
+def read_json(path: Path, schema: type[Content]) -> Content:
+    """Read a JSON file and check it against `schema`, which is any type that pydantic knows."""
+    try:
+        if path.stat().st_size > MAX_JSON_BYTES:
+            raise ValueError(f"larger than the limit of {MAX_JSON_BYTES >> 20} MB")
+        return TypeAdapter(schema).validate_python(json.loads(path.read_bytes()))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path} is not valid JSON: {error}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: {one_line(error)}") from error
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace `path` with `content` in one step."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_json(path: Path, content: object, indent: int | None = 2) -> None:
+    """Write strict JSON atomically."""
+    write_atomically(path, (json.dumps(content, indent=indent, allow_nan=False) + "\n").encode())
+
+
+def sha256_of(paths: Iterable[Path]) -> str:
+    """Hash the files' contents, in the order given."""
+    digest = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as stream:
+            while block := stream.read(2**20):
+                digest.update(block)
+    return digest.hexdigest()

@@ -1,0 +1,72 @@
+"""Frames and angles: the only place where a convention is converted.
+
+The package uses ROS conventions (REP 103): metres, radians, z up, and yaw counter-clockwise
+from +x. Elevation is positive upwards. Matterport shares the axes, but measures its heading
+clockwise from +y.
+"""
+
+import math
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Position = tuple[float, float, float]
+Quaternion = tuple[float, float, float, float]  # x, y, z, w
+Floats = NDArray[np.float64]
+Angle = TypeVar("Angle", float, Floats)
+
+
+def wrap(angle: Angle) -> Angle:
+    """Bring angles into [-pi, pi)."""
+    return (angle + math.pi) % math.tau - math.pi
+
+
+def yaw_from_heading(heading: Angle) -> Angle:
+    """Convert a Matterport heading to a yaw in [-pi, pi)."""
+    return wrap(math.pi / 2 - heading)
+
+
+def heading_from_yaw(yaw: Angle) -> Angle:
+    """Convert a yaw to a Matterport heading in [0, 2 pi)."""
+    return (math.pi / 2 - yaw) % math.tau
+
+
+def yaw_between(origin: Position, target: Position) -> float:
+    """Return the yaw that faces `target` from `origin`."""
+    return math.atan2(target[1] - origin[1], target[0] - origin[0])
+
+
+def directions_of(offsets: Floats) -> tuple[Floats, Floats]:
+    """Return the yaws and elevations of offsets of shape (..., 3)."""
+    x, y, z = offsets[..., 0], offsets[..., 1], offsets[..., 2]
+    return np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))
+
+
+def quaternion_from_yaw(yaw: float) -> Quaternion:
+    """Return the rotation by `yaw` about z."""
+    return (0.0, 0.0, math.sin(yaw / 2), math.cos(yaw / 2))
+
+
+def yaw_from_quaternion(quaternion: Quaternion) -> float:
+    """Return the yaw of the rotated x axis. The quaternion need not have unit length."""
+    x, y, z, w = quaternion
+    return math.atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)
+
+
+def column_from_bearing(bearing: Angle, width: int) -> Angle:
+    """Return where a bearing lies in an equirectangular image, with pixel centres at integers.
+
+    The image's centre has bearing 0, and bearings grow to the left.
+    """
+    return (math.pi - bearing) / math.tau * width - 0.5
+
+
+def row_from_elevation(elevation: Angle, height: int) -> Angle:
+    """Return where an elevation lies in a full equirectangular image, as above."""
+    return (math.pi / 2 - elevation) / math.pi * height - 0.5
+
+
+def columns_to_world(yaw: float, width: int) -> int:
+    """Return the roll, in columns, that moves a panorama's centre from `yaw` to yaw 0."""
+    return -round(yaw / math.tau * width)

@@ -1,0 +1,1 @@
+"""The Navigator, the Agent and the Supervisor. None of them imports ROS."""

@@ -1,0 +1,144 @@
+"""From raw sensor data to decisions."""
+
+import platform
+import time
+from dataclasses import asdict, replace
+from importlib.metadata import version
+from typing import Any
+
+import torch
+
+from fsttta_nav import __version__
+from fsttta_nav.adaptation.fstta import Fstta
+from fsttta_nav.adaptation.method import Frozen, Method
+from fsttta_nav.errors import InputError
+from fsttta_nav.files import sha256_of
+from fsttta_nav.navigation.devices import choose_device
+from fsttta_nav.navigation.loading import load_perception, load_policy, policy_path
+from fsttta_nav.navigation.navigator import Navigator
+from fsttta_nav.navigation.reports import Adaptation, AgentDescription
+from fsttta_nav.policy.concept.bundle import CONFIG_FILE, PERCEPTION_FILE
+from fsttta_nav.records import Decision, Ending, Instruction, Observation, Sensors, Views
+from fsttta_nav.settings import AgentSettings
+
+_STATE_FORMAT = 1
+_DEFAULT_THREADS = torch.get_num_threads()  # read before any agent changes it
+
+
+class Agent:
+    """Assembles sensing, perception and the navigator, and owns all that they learn.
+
+    It is not thread-safe, and it sets torch's number of threads for the process.
+    """
+
+    def __init__(self, settings: AgentSettings | None = None) -> None:
+        settings = settings or AgentSettings()
+        self._device = choose_device(settings.device)
+        policy = load_policy(settings.policy, self._device)
+        self._perception = load_perception(settings, self._device) if settings.use_camera else None
+        self._method: Method = Frozen()
+        if settings.adapt != "none":
+            self._method = Fstta(policy.adapted_parameters(), settings.fstta)
+        self._navigator = Navigator(policy, self._method, settings.max_decisions)
+        self.latencies: dict[str, float] = {}  # seconds for each stage of the latest decision
+
+        # The concept policy's matrices are so small that a second thread only gets in the way.
+        small = policy.description.kind == "concept" and not settings.use_camera
+        threads = settings.threads or (1 if small else _DEFAULT_THREADS)
+        torch.set_num_threads(threads)
+        files = [policy_path(settings.policy) / name for name in (CONFIG_FILE, PERCEPTION_FILE)]
+        self.description = AgentDescription(
+            settings=settings.model_dump(include=set(AgentSettings.model_fields)),
+            policy=policy.description,
+            bundle_sha256=sha256_of(files) if settings.use_camera else None,
+            device=self._device.type,
+            threads=threads,
+            versions={"fsttta_nav": __version__, "python": platform.python_version()}
+            | {name: version(name) for name in ("torch", "numpy", "transformers")},
+        )
+        self._source_state = self.state_dict()
+
+    def start(self, instruction: Instruction) -> None:
+        """Begin an instruction, pre-empting any that is unfinished."""
+        self._navigator.start(instruction)
+
+    def step(self, sensors: Sensors) -> Decision:
+        """Decide at the robot's present place."""
+        began = time.perf_counter()
+        views, objects = self._see(sensors), sensors.objects
+        if objects is not None:
+            objects = replace(objects, features=objects.features.to(self._device, torch.float32))
+        seen = time.perf_counter()
+        decision = self._navigator.step(
+            Observation(
+                sensors.pose,
+                views,
+                sensors.candidates,
+                sensors.place_id,
+                objects,
+                sensors.last_move,
+            )
+        )
+        self.latencies = {"perception": seen - began, "policy": time.perf_counter() - seen}
+        return decision
+
+    def finish(self, outcome: Ending) -> None:
+        """Close the instruction, if there is one."""
+        self._navigator.finish(outcome)
+
+    def adaptation(self) -> Adaptation:
+        """Return how much has been adapted since the last reset."""
+        counts, perception = asdict(self._method.counts()), self._perception
+        if perception is None:
+            return Adaptation(**counts)
+        return Adaptation(
+            **counts,
+            panoramas=perception.panoramas,
+            panoramas_normalized=perception.panoramas_normalized,
+        )
+
+    def state_dict(self) -> dict[str, Any]:
+        """Return a copy of all that has been learned, as tensors and plain Python values."""
+        return {
+            "format": _STATE_FORMAT,
+            "agent": self._identity(),
+            "method": self._method.state_dict(),
+            "perception": self._perception.state_dict() if self._perception else None,
+        }
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        """Restore a state, after cancelling any instruction in progress."""
+        if state.get("format") != _STATE_FORMAT:
+            raise InputError(f"the state has format {state.get('format')}, not {_STATE_FORMAT}")
+        for name, value in self._identity().items():
+            if state["agent"][name] != value:
+                raise InputError(
+                    f"the state was learned with {name} {state['agent'][name]}, not {value}"
+                )
+        self._navigator.finish(Ending.CANCELLED)
+        self._method.load_state_dict(state["method"])
+        if self._perception:
+            self._perception.load_state_dict(state["perception"])
+
+    def reset(self) -> None:
+        """Forget all that has been learned."""
+        self.load_state_dict(self._source_state)
+
+    def _identity(self) -> dict[str, object]:
+        settings = self.description.settings.model_dump(
+            include={"adapt", "normalize", "use_camera"}
+        )
+        return {"policy": self.description.policy.sha256} | settings
+
+    def _see(self, sensors: Sensors) -> Views:
+        if self._perception is not None:
+            if sensors.panorama is None:
+                raise InputError("there is no panorama; supply one, or set use_camera to false")
+            return self._perception.detect(
+                self._perception.score(sensors.panorama, sensors.pose.yaw)
+            )
+        if sensors.views is None:
+            raise InputError("there are no view features; supply them, or set use_camera to true")
+        return replace(
+            sensors.views, features=sensors.views.features.to(self._device, torch.float32)
+        )

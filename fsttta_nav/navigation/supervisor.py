@@ -1,0 +1,154 @@
+"""The state machine of one robot's task, driven by events and an injected clock."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import Protocol
+
+from fsttta_nav.geometry import yaw_between
+from fsttta_nav.records import Decision, Ending, Instruction, Place, Pose
+from fsttta_nav.settings import SupervisorSettings
+
+_STOREY = 1.5  # metres of height within which a pose is on a waypoint's floor
+
+
+class State(Enum):
+    """What the task is doing."""
+
+    IDLE = "idle"
+    WAITING = "waiting"  # for sensor data
+    DECIDING = "deciding"
+    MOVING = "moving"
+    ENDED = "ended"
+
+
+@dataclass(frozen=True)
+class Hop:
+    """One straight move."""
+
+    goal: Pose  # faces the direction of travel
+    remaining: tuple[Place, ...]  # of the decision's route, beginning with this hop
+    decision: Decision
+
+
+class Robot(Protocol):
+    """What the supervisor commands."""
+
+    def drive(self, hop: Hop) -> None:
+        """Start a move."""
+
+    def conclude(self, ending: Ending, detail: str, interrupted: bool) -> None:
+        """Close the instruction. If it was `interrupted` in mid-move, the robot must halt."""
+
+
+class Supervisor:
+    """Hands out a decision's route one hop at a time, and ends every task with a reason.
+
+    An event that does not fit the state, such as a decision after a cancellation, is ignored.
+    """
+
+    def __init__(
+        self, robot: Robot, settings: SupervisorSettings, clock: Callable[[], float]
+    ) -> None:
+        self._robot, self._settings, self._clock = robot, settings, clock
+        self.state = State.IDLE
+        self.instruction: Instruction | None = None
+        self.decision: Decision | None = None  # the latest of this instruction
+        self.ending: Ending | None = None
+        self.detail = ""
+        self.waiting_for = ""
+        self._remaining: tuple[Place, ...] = ()
+        self._pose: Pose | None = None
+        self._began = self._state_began = 0.0
+
+    @property
+    def busy(self) -> bool:
+        """Whether an instruction is in progress."""
+        return self.state not in (State.IDLE, State.ENDED)
+
+    @property
+    def decisions(self) -> int:
+        """How many decisions this instruction has had."""
+        return self.decision.step + 1 if self.decision else 0
+
+    def start(self, instruction: Instruction) -> None:
+        """Begin an instruction, pre-empting the one in progress."""
+        self.end(Ending.PREEMPTED, "a newer instruction took over")
+        self.instruction, self.decision, self.ending, self.detail = instruction, None, None, ""
+        self._began = self._clock()
+        self._enter(State.WAITING)
+
+    def sensors_missing(self, what: str) -> None:
+        """Note why no decision can be made yet."""
+        if self.state is State.WAITING:
+            self.waiting_for = what
+
+    def sensors_ready(self, pose: Pose) -> None:
+        """Note that a decision is being made at `pose`."""
+        if self.state is State.WAITING:
+            self._pose = pose
+            self._enter(State.DECIDING)
+
+    def decided(self, decision: Decision) -> None:
+        """Carry out a decision."""
+        if self.state is State.DECIDING:
+            self.decision, self._remaining = decision, decision.route
+            self._go_on()
+
+    def moved(self, pose: Pose) -> None:
+        """Take a pose measured since the present hop began."""
+        if self.state is not State.MOVING:
+            return
+        target = self._remaining[0].position
+        near = math.dist(pose.position[:2], target[:2]) <= self._settings.arrival_tolerance
+        if near and abs(pose.position[2] - target[2]) <= _STOREY:
+            self._pose, self._remaining = pose, self._remaining[1:]
+            self._enter(State.DECIDING)  # at rest, should the task end here
+            self._go_on()
+
+    def tick(self) -> None:
+        """Enforce the time limits. Call it a few times a second."""
+        now, limits = self._clock(), self._settings
+        if not self.busy:
+            return
+        if now < self._state_began:
+            self.end(Ending.CANCELLED, "the clock jumped back")
+        elif now - self._began > limits.instruction_timeout:
+            self.end(Ending.TIME_LIMIT, f"not done after {limits.instruction_timeout:g} s")
+        elif self.state is State.WAITING and now - self._state_began > limits.sensor_timeout:
+            what = self.waiting_for or "sensor data"
+            self.end(Ending.SENSOR_LOST, f"waited {limits.sensor_timeout:g} s for {what}")
+        elif self.state is State.MOVING and now - self._state_began > limits.move_timeout:
+            place = self._remaining[0].id
+            self.end(Ending.NO_PROGRESS, f"{place!r} not reached in {limits.move_timeout:g} s")
+
+    def end(self, ending: Ending, detail: str) -> None:
+        """End the instruction in progress, if there is one."""
+        if self.busy:
+            interrupted = self.state is State.MOVING
+            self.ending, self.detail = ending, detail
+            self._enter(State.ENDED)
+            self._robot.conclude(ending, detail, interrupted)
+
+    def _go_on(self) -> None:
+        assert self.decision is not None and self._pose is not None
+        if self._remaining:
+            target = self._remaining[0].position
+            self._enter(State.MOVING)
+            goal = Pose(target, yaw_between(self._pose.position, target))
+            self._robot.drive(Hop(goal, self._remaining, self.decision))
+        elif self.decision.ending is not None:
+            self.end(self.decision.ending, _DETAILS[self.decision.ending])
+        else:
+            self._enter(State.WAITING)
+
+    def _enter(self, state: State) -> None:
+        self.state, self._state_began, self.waiting_for = state, self._clock(), ""
+
+
+_DETAILS = {
+    Ending.STOPPED: "the policy chose to stop",
+    Ending.STEP_LIMIT: "the decisions ran out; this is the best place seen",
+    Ending.BLOCKED: "there is nowhere to go from here",
+}

@@ -1,0 +1,1 @@
+"""From views or captions to concept scores."""

@@ -1,0 +1,1 @@
+"""Navigation networks, their input adapters, the topological map and policy files."""

@@ -1,0 +1,1 @@
+"""The shipped policy, which sees each direction as a set of concepts."""

@@ -1,0 +1,78 @@
+"""The concept policy, as the navigator uses it."""
+
+import logging
+
+import torch
+from torch import nn
+
+from fsttta_nav.errors import InputError
+from fsttta_nav.files import sha256_of
+from fsttta_nav.perception.vocabulary import Vocabulary
+from fsttta_nav.policy.concept.bundle import CONFIG_FILE, POLICY_FILE, Bundle, BundleConfig
+from fsttta_nav.policy.concept.inputs import MapDescriber
+from fsttta_nav.policy.concept.network import ADAPTED_LAYERS, ConceptNetwork, EncodedText
+from fsttta_nav.policy.concept.text import MAX_TOKENS, Tokenizer
+from fsttta_nav.policy.description import PolicyDescription
+from fsttta_nav.policy.interface import Assessment
+from fsttta_nav.policy.topological_map import TopologicalMap
+from fsttta_nav.policy.weights import assign_weights, parameters_of
+from fsttta_nav.records import Instruction, Observation
+
+_log = logging.getLogger(__name__)
+
+
+class ConceptPolicy:
+    """A `ConceptNetwork` with its tokenizer."""
+
+    def __init__(self, network: ConceptNetwork, config: BundleConfig, sha256: str = "") -> None:
+        self.network = network
+        self.description = PolicyDescription(
+            kind="concept", sha256=sha256, view_width=len(config.concepts), concepts=config.concepts
+        )
+        self._adapted_layers = config.adapted_layers
+        self._tokenize = Tokenizer(config.words, Vocabulary(config.concepts))
+
+    @staticmethod
+    def load(bundle: Bundle, device: torch.device) -> "ConceptPolicy":
+        """Load a bundle's policy."""
+        config, weights = bundle.config, bundle.folder / POLICY_FILE
+        if not config.adapted_layers or not set(config.adapted_layers) <= set(ADAPTED_LAYERS):
+            raise InputError(
+                f"{bundle.folder / CONFIG_FILE}: adapted_layers must be among {ADAPTED_LAYERS}"
+            )
+        with torch.device("meta"):
+            network = ConceptNetwork(config.network, len(config.words), len(config.concepts))
+        assign_weights(network, bundle.read_tensors(POLICY_FILE), weights)
+        return ConceptPolicy(network.to(device), config, sha256_of([weights]))
+
+    def adapted_parameters(self) -> list[nn.Parameter]:
+        """Return the parameters of the layers that the bundle names."""
+        return parameters_of(self.network, self._adapted_layers)
+
+    @torch.no_grad()
+    def begin(self, instruction: Instruction) -> "ConceptEpisode":
+        """Encode an instruction."""
+        tokens = self._tokenize(instruction.text)
+        if len(tokens) > MAX_TOKENS:
+            _log.warning("instruction %r is cut to its first %d tokens", instruction.id, MAX_TOKENS)
+        device = self.network.output_norm.weight.device
+        text = self.network.encode_text(tokens[None, :MAX_TOKENS].to(device))
+        return ConceptEpisode(self.network, text)
+
+
+class ConceptEpisode:
+    """The concept policy's memory of one instruction."""
+
+    def __init__(self, network: ConceptNetwork, text: EncodedText) -> None:
+        self._network, self._text = network, text
+        self._describer = MapDescriber()
+
+    @torch.no_grad()
+    def assess(self, places: TopologicalMap, observation: Observation) -> Assessment:
+        """Run the network up to its last four LayerNorms."""
+        inputs = self._describer.describe(places, observation.views, observation.pose.yaw)
+        encoded = self._network.encode_map(self._text, inputs)
+        return Assessment(
+            head=lambda: self._network.decide(encoded, inputs.current)[0],
+            goal_scores=self._network.score_goals(encoded)[0],
+        )

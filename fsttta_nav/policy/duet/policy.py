@@ -1,0 +1,101 @@
+"""DUET, as the navigator uses it."""
+
+import logging
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from fsttta_nav.errors import InputError
+from fsttta_nav.files import sha256_of
+from fsttta_nav.policy.description import PolicyDescription
+from fsttta_nav.policy.duet.checkpoint import load_checkpoint
+from fsttta_nav.policy.duet.inputs import agent_view, map_tokens, panorama_tokens
+from fsttta_nav.policy.duet.network import DuetNetwork, Memory
+from fsttta_nav.policy.interface import Assessment
+from fsttta_nav.policy.topological_map import TopologicalMap
+from fsttta_nav.policy.weights import parameters_of
+from fsttta_nav.records import Instruction, Observation
+
+MAX_TOKENS = 200
+TOKENIZER = "google-bert/bert-base-uncased"
+
+_log = logging.getLogger(__name__)
+
+
+class DuetPolicy:
+    """An official checkpoint with DUET's input conventions."""
+
+    def __init__(self, checkpoint: Path, device: torch.device) -> None:
+        self.network = load_checkpoint(checkpoint).to(device)
+        self._device = device
+        self.description = PolicyDescription(
+            kind="duet",
+            sha256=sha256_of([checkpoint]),
+            view_width=self.network.shape.view_width,
+            object_width=self.network.shape.object_width,
+        )
+
+    def adapted_parameters(self) -> list[nn.Parameter]:
+        """Return the gains and biases of the last four LayerNorms."""
+        return parameters_of(self.network, self.network.last_layer_norms())
+
+    @torch.no_grad()
+    def begin(self, instruction: Instruction) -> "DuetEpisode":
+        """Encode an instruction, from its stored token ids if it has them."""
+        token_ids = instruction.token_ids or self._tokenizer(instruction.text).input_ids
+        if not all(0 <= token < self.network.shape.words for token in token_ids):
+            raise InputError(f"instruction {instruction.id!r} has a token id that BERT lacks")
+        if len(token_ids) > MAX_TOKENS:
+            _log.warning("instruction %r is cut to its first %d tokens", instruction.id, MAX_TOKENS)
+        tokens = torch.tensor(token_ids[:MAX_TOKENS], device=self._device)
+        return DuetEpisode(self.network, self.network.encode_text(tokens))
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from transformers import AutoTokenizer  # slow to import, and `_enc` files do without it
+
+        try:
+            return AutoTokenizer.from_pretrained(TOKENIZER)
+        except OSError as error:
+            raise InputError(
+                f"cannot load the tokenizer {TOKENIZER}; without a network, use `_enc` annotations"
+            ) from error
+
+
+class DuetEpisode:
+    """DUET's memory of one instruction: the text, and an embedding for each place."""
+
+    def __init__(self, network: DuetNetwork, text: tuple[Memory, Memory]) -> None:
+        self._network, self._text = network, text
+        self._sightings: dict[int, tuple[Tensor, int]] = {}  # a sum of embeddings, and their count
+
+    @torch.no_grad()
+    def assess(self, places: TopologicalMap, observation: Observation) -> Assessment:
+        """Run the network up to its last four LayerNorms."""
+        network, pose = self._network, agent_view(places, observation.pose.yaw)
+        objects = observation.objects
+        if network.og_head is None or (objects is not None and not objects.ids):
+            objects = None
+        panorama = network.encode_panorama(
+            panorama_tokens(places, observation.views, objects, pose)
+        )
+        self._sightings[places.current] = panorama.mean(0), 1
+        for number, token in zip(places.neighbours, panorama, strict=False):
+            if not places.visit_steps[number]:
+                total, count = self._sightings.get(number, (0.0, 0))
+                self._sightings[number] = total + token, count + 1
+        embeddings = torch.stack(
+            [total / count for _, (total, count) in sorted(self._sightings.items())]
+        )
+
+        tokens = map_tokens(places, pose, len(panorama), panorama.device)
+        global_tokens, local_tokens = network.encode_map(self._text, embeddings, panorama, tokens)
+        object_logits = None
+        if objects is not None and network.og_head is not None:
+            object_logits = network.og_head(local_tokens[-len(objects.ids) :])
+        return Assessment(
+            lambda: network.fuse(global_tokens, local_tokens, tokens.credit), object_logits
+        )

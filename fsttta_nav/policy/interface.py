@@ -1,0 +1,45 @@
+"""What the navigator needs of a policy."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from torch import Tensor, nn
+
+from fsttta_nav.adaptation.method import Head
+from fsttta_nav.policy.description import PolicyDescription
+from fsttta_nav.policy.topological_map import TopologicalMap
+from fsttta_nav.records import Instruction, Observation
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """One step's pass through the layers that lie below the adapted ones."""
+
+    head: Head  # gives (1 + places,): the logit of stopping, then one for each place on the map
+    object_logits: Tensor | None = None  # (objects,), for the observation's objects
+    # (places,): how well each place answers the instruction, in the light of the whole
+    # map. Without it, a place is ranked by the probability of stopping when the robot was there.
+    goal_scores: Tensor | None = None
+
+
+class PolicyEpisode(Protocol):
+    """A policy's memory of one instruction."""
+
+    def assess(self, places: TopologicalMap, observation: Observation) -> Assessment:
+        """Take in an observation that has just been added to the map."""
+
+
+class Policy(Protocol):
+    """A network with its input adapter."""
+
+    description: PolicyDescription
+
+    @property
+    def network(self) -> nn.Module:
+        """The network, in evaluation mode and with no parameter requiring gradients at first."""
+
+    def adapted_parameters(self) -> list[nn.Parameter]:
+        """Return the gains and biases of the last four LayerNorms."""
+
+    def begin(self, instruction: Instruction) -> PolicyEpisode:
+        """Encode an instruction."""

@@ -1,0 +1,43 @@
+"""Strict loading of weights: a network never runs partly random."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from torch import Tensor, nn
+
+from fsttta_nav.errors import InputError
+
+
+def check_tensors(
+    tensors: Mapping[str, Tensor], shapes: Mapping[str, tuple[int, ...]], origin: Path
+) -> None:
+    """Require exactly these names and shapes, and finite values."""
+    for problem, names in (
+        ("lacks", shapes.keys() - tensors.keys()),
+        ("has the unexpected", tensors.keys() - shapes.keys()),
+    ):
+        if names:
+            others = f" and {len(names) - 1} more" if len(names) > 1 else ""
+            raise InputError(f"{origin} {problem} tensor {min(names)}{others}")
+    for name, tensor in tensors.items():
+        if tensor.shape != shapes[name]:
+            raise InputError(
+                f"{origin}: tensor {name} has shape {tuple(tensor.shape)}, "
+                f"but the network needs {tuple(shapes[name])}"
+            )
+        if not tensor.isfinite().all():
+            raise InputError(f"{origin}: tensor {name} holds NaN or infinite values")
+
+
+def assign_weights(network: nn.Module, tensors: Mapping[str, Tensor], origin: Path) -> None:
+    """Give a network, which may be on the meta device, exactly these tensors, and freeze it."""
+    check_tensors(
+        tensors, {name: each.shape for name, each in network.state_dict().items()}, origin
+    )
+    network.load_state_dict({name: tensor.float() for name, tensor in tensors.items()}, assign=True)
+    network.eval().requires_grad_(False)
+
+
+def parameters_of(network: nn.Module, layers: tuple[str, ...]) -> list[nn.Parameter]:
+    """Return the parameters of the named layers, in order."""
+    return [each for name in layers for each in network.get_submodule(name).parameters()]

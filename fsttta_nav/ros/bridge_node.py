@@ -1,0 +1,30 @@
+"""The `sim_bridge` node: it plays a benchmark against a navigator, in lockstep."""
+
+import logging
+import threading
+
+from rclpy.node import Node
+
+from fsttta_nav.benchmarks.datasets import read_dataset
+from fsttta_nav.benchmarks.results import summary
+from fsttta_nav.benchmarks.runner import evaluate
+from fsttta_nav.ros.parameters import declare_settings, read_settings
+from fsttta_nav.ros.remote_player import RemotePlayer, StoppedError
+from fsttta_nav.settings import EvaluationSettings
+
+_log = logging.getLogger(__name__)
+
+
+def run(stopping: threading.Event) -> None:
+    """Evaluate the navigator and write the results, unless `stopping` is set first."""
+    node = Node("sim_bridge", automatically_declare_parameters_from_overrides=True)
+    try:
+        declare_settings(node, EvaluationSettings)
+        settings = read_settings(node, EvaluationSettings)
+        dataset = read_dataset(settings.benchmark, settings.data, settings.split)
+        results = evaluate(dataset, RemotePlayer(node, settings, stopping), settings, over_ros=True)
+        _log.info("%s", summary(results, settings.out))
+    except StoppedError:
+        _log.warning("interrupted; no results were written")
+    finally:
+        node.destroy_node()

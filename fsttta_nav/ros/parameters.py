@@ -1,0 +1,45 @@
+"""ROS parameters made from a settings class."""
+
+from typing import Any
+
+from pydantic import BaseModel
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.node import Node
+
+from fsttta_nav.settings import Model, constraints, declarations, parse_settings
+
+_ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides.")
+
+
+def is_setting(name: str) -> bool:
+    """Whether a parameter is ours, and not one that every node has."""
+    return not name.startswith(_ROS_OWN)
+
+
+def declare_settings(node: Node, model: type[BaseModel]) -> None:
+    """Declare every setting on a node that has already declared its overrides.
+
+    The types are dynamic so that pydantic does the checking, and takes 10 for 10.0.
+    """
+    for name, field in declarations(model):
+        descriptor = ParameterDescriptor(
+            description=field.description or "",
+            additional_constraints=constraints(field),
+            dynamic_typing=True,
+        )
+        # An FSTTA setting stays unset until it overrides its preset.
+        unset = field.is_required() or name.startswith("fstta.")
+        if node.has_parameter(name):
+            node.set_descriptor(name, descriptor)
+        else:
+            node.declare_parameter(name, None if unset else field.default, descriptor)
+
+
+def read_settings(node: Node, model: type[Model]) -> Model:
+    """Validate the node's parameters; one that is not a setting is an error."""
+    values: dict[str, Any] = {
+        name: parameter.value
+        for name, parameter in node.get_parameters_by_prefix("").items()
+        if is_setting(name) and parameter.value is not None
+    }
+    return parse_settings(model, values)

@@ -1,0 +1,66 @@
+"""Running a node as a process that exits cleanly: `python -m fsttta_nav.ros.process NODE`."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+from importlib import import_module
+from typing import NoReturn
+
+import rclpy
+from rclpy.logging import get_logger
+from rclpy.signals import SignalHandlerOptions
+
+from fsttta_nav.errors import InputError, one_line
+
+_MODULES = {"navigator": "navigator_node", "sim_bridge": "bridge_node"}
+_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+class _RosLog(logging.Handler):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._logger = get_logger(name)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        # rclpy ties one severity to each line of source that logs.
+        if record.levelno >= logging.ERROR:
+            self._logger.error(self.format(record))
+        elif record.levelno >= logging.WARNING:
+            self._logger.warning(self.format(record))
+        else:
+            self._logger.info(self.format(record))
+
+
+def run_node(name: str) -> NoReturn:
+    """Run `navigator` or `sim_bridge` until it is done, or until SIGINT or SIGTERM.
+
+    A signal only sets an event. So the node can still halt the robot, and a second signal does
+    no harm.
+    """
+    stopping = threading.Event()
+    for number in _SIGNALS:
+        signal.signal(number, lambda *_: stopping.set())
+    os.environ.setdefault("AMENT_PREFIX_PATH", sys.prefix)  # for the ROS wheels on PyPI
+    rclpy.init(args=sys.argv, signal_handler_options=SignalHandlerOptions.NO)
+    log = logging.getLogger("fsttta_nav")
+    log.addHandler(_RosLog(name))
+    log.setLevel(logging.INFO)
+    status = 0
+    try:
+        # Imported only now, since torch takes seconds in which Ctrl-C must already be handled.
+        import_module(f"fsttta_nav.ros.{_MODULES[name]}").run(stopping)
+    except (InputError, OSError) as error:
+        print(f"error: {one_line(error)}", file=sys.stderr)
+        status = 2
+    finally:
+        rclpy.try_shutdown()
+        # Python restores the default handlers as it exits, and a late signal would then kill it.
+        for number in _SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    run_node(sys.argv.pop(1))

@@ -1,0 +1,198 @@
+"""Playing episodes against a navigator node: the bridge is its sensors, controller and clock."""
+
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from nav_msgs.msg import Odometry
+from pydantic import ValidationError
+from rclpy.action import ActionClient
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import Image
+from std_msgs.msg import Header, String
+from std_srvs.srv import Trigger
+
+from fsttta_nav.action import FollowInstruction
+from fsttta_nav.benchmarks.players import Outcome
+from fsttta_nav.errors import InputError, one_line
+from fsttta_nav.msg import Viewpoint, Waypoint
+from fsttta_nav.navigation.reports import Adaptation, AgentDescription
+from fsttta_nav.records import Ending, Instruction
+from fsttta_nav.ros import conversions, topics
+from fsttta_nav.ros.images import image_message
+from fsttta_nav.settings import EvaluationSettings
+from fsttta_nav.sim.graph_world import GraphWorld
+
+_FRAME = "map"
+_HOP_NANOSECONDS = 250_000_000  # simulated time for each hop
+_SPIN_SECONDS = 0.1
+_ANSWER_SECONDS = 30.0  # for what a live navigator answers at once
+_RETRY_SECONDS = 2.0
+
+_log = logging.getLogger(__name__)
+
+
+class StoppedError(Exception):
+    """The process was asked to stop."""
+
+
+class RemotePlayer:
+    """Sends one stamped set of messages for each step, and moves only when told to."""
+
+    def __init__(self, node: Node, settings: EvaluationSettings, stopping: threading.Event) -> None:
+        self._node, self._settings, self._stopping = node, settings, stopping
+        self._executor = SingleThreadedExecutor()
+        self._executor.add_node(node)
+        self._clock = node.create_publisher(Clock, "/clock", topics.NEWEST)
+        self._odometry = node.create_publisher(Odometry, topics.ODOMETRY, topics.QUEUED)
+        self._viewpoint = node.create_publisher(Viewpoint, topics.VIEWPOINT, topics.QUEUED)
+        self._image = node.create_publisher(Image, topics.IMAGE, topics.NEWEST)
+        self._waypoints: deque[Waypoint] = deque()
+        self._configurations: deque[String] = deque(maxlen=1)
+        self._action = ActionClient(node, FollowInstruction, topics.FOLLOW_INSTRUCTION)
+        self._reset = node.create_client(Trigger, topics.RESET_STATE)
+        node.create_subscription(
+            Waypoint, topics.WAYPOINT, lambda each: self._waypoints.append(each), topics.RETAINED
+        )
+        node.create_subscription(
+            String,
+            topics.CONFIGURATION,
+            lambda each: self._configurations.append(each),
+            topics.LATCHED,
+        )
+        self._time = 0  # nanoseconds
+        self._adaptation = Adaptation()
+        self.description = self._connect()
+
+    def reset(self) -> None:
+        """Call `reset_state`. A first reply can be lost to discovery, so it is asked again."""
+        deadline = time.monotonic() + _ANSWER_SECONDS
+        while time.monotonic() < deadline:
+            self._advance_clock()  # a navigator that served another bridge meets the new time now
+            reply = self._reset.call_async(Trigger.Request())
+            if self._wait(reply.done, _RETRY_SECONDS):
+                if not reply.result().success:
+                    raise InputError(f"{topics.RESET_STATE} failed: {reply.result().message}")
+                self._adaptation = Adaptation()
+                return
+        raise InputError(f"the navigator did not answer {topics.RESET_STATE}")
+
+    def adaptation(self) -> Adaptation:
+        """Return the counters of the latest result."""
+        return self._adaptation
+
+    def play(self, instruction: Instruction, world: GraphWorld) -> Outcome:
+        """Start the instruction as a goal, and follow the waypoints until its result comes."""
+        deadline = time.monotonic() + self._settings.episode_timeout
+        self._waypoints.clear()
+        self._advance_clock()
+        handle = self._send_goal(instruction)
+        result = handle.get_result_async()
+        try:
+            self._publish(world, look=True)
+            while self._wait(lambda: result.done() or self._waypoints, deadline - time.monotonic()):
+                if result.done():
+                    return self._outcome(result.result().result, instruction)
+                self._follow(self._waypoints.popleft(), instruction, world)
+        finally:
+            if not result.done():
+                handle.cancel_goal_async()
+        _log.warning("episode %r timed out, and counts as a failure", instruction.id)
+        if not self._wait(result.done, _ANSWER_SECONDS):
+            return Outcome(Ending.TIME_LIMIT, 0)
+        self._adaptation = conversions.read_updates(result.result().result.updates)
+        return Outcome(Ending.TIME_LIMIT, result.result().result.decisions)
+
+    def _connect(self) -> AgentDescription:
+        deadline = time.monotonic() + self._settings.startup_timeout
+        absent = InputError(
+            f"no active navigator was found in {self._settings.startup_timeout:g} s; "
+            "start one with the same namespace and ROS_DOMAIN_ID"
+        )
+        if not self._wait(lambda: self._configurations, deadline - time.monotonic()):
+            raise absent
+        try:
+            description = AgentDescription.model_validate_json(self._configurations[0].data)
+        except ValidationError as error:
+            raise InputError(f"the navigator is of another version: {one_line(error)}") from error
+        needed = [self._odometry, self._viewpoint]
+        needed += [self._image] if description.settings.use_camera else []
+
+        def matched() -> bool:
+            # Other subscribers, such as a recorder, must not pass for the navigator.
+            return (
+                self._action.server_is_ready()
+                and self._reset.service_is_ready()
+                and all(
+                    publisher.get_subscription_count()
+                    >= max(1, self._node.count_subscribers(publisher.topic_name))
+                    for publisher in needed
+                )
+            )
+
+        if not self._wait(matched, deadline - time.monotonic()):
+            raise absent
+        return description
+
+    def _send_goal(self, instruction: Instruction) -> Any:
+        goal = FollowInstruction.Goal(
+            text=instruction.text,
+            id=instruction.id,
+            building=instruction.building,
+            token_ids=instruction.token_ids,
+            not_before=conversions.stamp_of(self._time),
+        )
+        sent = self._action.send_goal_async(goal)
+        if not self._wait(sent.done, _ANSWER_SECONDS) or not sent.result().accepted:
+            raise InputError(
+                f"the navigator did not accept instruction {instruction.id!r}; "
+                "it has stopped or is not active"
+            )
+        return sent.result()
+
+    def _follow(self, waypoint: Waypoint, instruction: Instruction, world: GraphWorld) -> None:
+        answers_this_step = conversions.nanoseconds_of(waypoint.header.stamp) == self._time
+        ours = answers_this_step and waypoint.instruction_id == instruction.id
+        if ours and waypoint.action == Waypoint.MOVE:
+            world.move(waypoint.route[0].id)
+            self._advance_clock()
+            self._publish(world, look=len(waypoint.route) == 1 and not waypoint.is_final)
+
+    def _outcome(self, result: FollowInstruction.Result, instruction: Instruction) -> Outcome:
+        ending = conversions.read_ending(result.ending)
+        if ending is Ending.ERROR:  # a direct run stops here too
+            raise InputError(f"instruction {instruction.id!r} failed: {result.ending.detail}")
+        self._adaptation = conversions.read_updates(result.updates)
+        return Outcome(ending, result.decisions, result.object_id or None)
+
+    def _advance_clock(self) -> None:
+        self._time += _HOP_NANOSECONDS
+        self._clock.publish(Clock(clock=conversions.stamp_of(self._time)))
+
+    def _publish(self, world: GraphWorld, look: bool) -> None:
+        header = Header(stamp=conversions.stamp_of(self._time), frame_id=_FRAME)
+        odometry = Odometry(header=header, child_frame_id="base_link")
+        odometry.pose.pose = conversions.pose_message(world.pose.position, world.orientation)
+        self._odometry.publish(odometry)
+        if look:
+            sensors = world.sense()
+            self._viewpoint.publish(conversions.viewpoint_message(sensors, header))
+            if sensors.panorama is not None:
+                camera = Header(stamp=header.stamp, frame_id="base_link")
+                self._image.publish(image_message(sensors.panorama, camera))
+
+    def _wait(self, condition: Callable[[], object], seconds: float) -> bool:
+        """Serve callbacks until `condition` holds, and return false if time runs out first."""
+        deadline = time.monotonic() + seconds
+        while not self._stopping.is_set():
+            if time.monotonic() > deadline:
+                return False
+            if condition():
+                return True
+            self._executor.spin_once(_SPIN_SECONDS)
+        raise StoppedError

@@ -1,0 +1,65 @@
+"""The one thread that owns the agent, so that no callback waits for inference."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from queue import SimpleQueue
+from typing import Any
+
+import torch
+from rclpy.node import Node
+
+from fsttta_nav.errors import InputError, one_line
+from fsttta_nav.navigation.agent import Agent
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What a job returned, or why it failed."""
+
+    value: Any = None
+    error: str | None = None
+
+
+class Worker:
+    """Runs jobs in order, and hands each reply back on the node's callback thread."""
+
+    def __init__(self, node: Node, agent: Agent) -> None:
+        self._node, self._agent = node, agent
+        # Copies, as of the latest job, that the callback thread may read.
+        self.adaptation, self.latencies = agent.adaptation(), agent.latencies
+        self._thread = ThreadPoolExecutor(
+            1, "agent", initializer=torch.set_num_threads, initargs=(agent.description.threads,)
+        )
+        self._replies: SimpleQueue[tuple[Callable[[Reply], None], Reply]] = SimpleQueue()
+        self._wake = node.create_guard_condition(self._deliver)
+
+    def submit(self, job: Callable[[Agent], Any], then: Callable[[Reply], None]) -> None:
+        """Queue a job."""
+        self._thread.submit(self._run, job, then)
+
+    def close(self) -> None:
+        """Finish the queued jobs, and deliver their replies."""
+        self._thread.shutdown()
+        self._deliver()
+        self._node.destroy_guard_condition(self._wake)
+
+    def _run(self, job: Callable[[Agent], Any], then: Callable[[Reply], None]) -> None:
+        try:
+            reply = Reply(job(self._agent))
+            self.adaptation, self.latencies = self._agent.adaptation(), self._agent.latencies
+        except InputError as error:
+            reply = Reply(error=one_line(error))
+        except Exception as error:  # whatever went wrong, the robot must stop and say why
+            _log.exception("the agent failed")
+            reply = Reply(error=f"{type(error).__name__}: {one_line(error)}")
+        self._replies.put((then, reply))
+        self._wake.trigger()
+
+    def _deliver(self) -> None:
+        while not self._replies.empty():
+            then, reply = self._replies.get()
+            then(reply)

@@ -1,0 +1,1 @@
+"""From raw sensor data to perspective views."""

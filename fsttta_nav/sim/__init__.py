@@ -1,0 +1,1 @@
+"""Worlds that move an agent, and sources of what it sees there."""

@@ -1,0 +1,58 @@
+"""A world in which the agent hops along the edges of a navigation graph."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from fsttta_nav.errors import InputError
+from fsttta_nav.geometry import Quaternion, quaternion_from_yaw, yaw_between, yaw_from_quaternion
+from fsttta_nav.records import Image, Objects, Pose, Sensors, Views
+from fsttta_nav.sim.graph import Graph
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """What a view source shows at one place: a panorama, or else ready-made views."""
+
+    panorama: Image | None = None
+    views: Views | None = None
+    objects: Objects | None = None
+
+
+class ViewSource(Protocol):
+    """Supplies what is seen."""
+
+    def look(self, building: str, place_id: str, yaw: float) -> Sight:
+        """Return what an agent that faces `yaw` sees."""
+
+
+class GraphWorld:
+    """One episode's agent on one building's graph. It records the path taken."""
+
+    def __init__(
+        self, building: str, graph: Graph, source: ViewSource, start: str, yaw: float
+    ) -> None:
+        self._building, self._graph, self._source = building, graph, source
+        self.path = [start]
+        # Kept as a message carries it, so that a run over ROS sees bit for bit the same yaw.
+        self.orientation: Quaternion = quaternion_from_yaw(yaw)
+
+    @property
+    def pose(self) -> Pose:
+        """The agent's pose in the building's frame."""
+        position = self._graph.places[self.path[-1]].position
+        return Pose(position, yaw_from_quaternion(self.orientation))
+
+    def sense(self) -> Sensors:
+        """Return the sensor data at the agent's pose."""
+        here, pose = self.path[-1], self.pose
+        sight = self._source.look(self._building, here, pose.yaw)
+        neighbours = self._graph.neighbours[here]
+        return Sensors(pose, neighbours, here, sight.panorama, sight.views, sight.objects)
+
+    def move(self, place_id: str) -> None:
+        """Hop to a neighbour, and face the direction of travel."""
+        if not self._graph.adjacent(self.path[-1], place_id):
+            raise InputError(f"no edge joins {self.path[-1]} to {place_id} in {self._building}")
+        target = self._graph.places[place_id].position
+        self.orientation = quaternion_from_yaw(yaw_between(self.pose.position, target))
+        self.path.append(place_id)

@@ -1,0 +1,1 @@
+"""Training the concept policy and calibrating its perception."""

@@ -1,0 +1,49 @@
+"""The navigator and the simulator bridge. The launch ends when the results are written."""
+
+from launch import LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch_ros.actions import Node
+
+from fsttta_nav.ros import launching
+from fsttta_nav.settings import EvaluationSettings, NodeSettings
+
+BRIDGE_SETTINGS = tuple(name for name in EvaluationSettings.model_fields if name != "benchmark")
+
+
+def start(context: LaunchContext) -> list[Node]:
+    """Start both nodes, with the arguments that were given laid over the parameter file."""
+    arguments = context.launch_configurations
+    navigator = launching.given(context, launching.AGENT_ARGUMENTS)
+    navigator["use_camera"] = arguments["benchmark"] == "tour"
+    if arguments["frozen"].lower() == "true":
+        if arguments["adapt"] not in ("", "none") or arguments["normalize"] not in ("", "none"):
+            raise ValueError("frozen:=true contradicts adapt and normalize; drop one of them")
+        navigator |= {"adapt": "none", "normalize": "none"}
+    bridge = launching.given(context, ("benchmark", *BRIDGE_SETTINGS))
+    return [
+        launching.required_node(context, "navigator", navigator),
+        launching.required_node(context, "sim_bridge", bridge),
+    ]
+
+
+def generate_launch_description() -> LaunchDescription:
+    """Declare the arguments."""
+    return LaunchDescription(
+        [
+            *launching.common_arguments("sim.yaml"),
+            DeclareLaunchArgument(
+                "benchmark",
+                default_value="reverie",
+                description="reverie, r2r or tour. It also decides whether the camera is used.",
+            ),
+            *launching.setting_arguments(EvaluationSettings, BRIDGE_SETTINGS),
+            *launching.setting_arguments(NodeSettings, launching.AGENT_ARGUMENTS),
+            DeclareLaunchArgument(
+                "frozen",
+                default_value="false",
+                choices=["true", "false", "True", "False"],
+                description="Adapt and normalise nothing.",
+            ),
+            OpaqueFunction(function=start),
+        ]
+    )

@@ -1,0 +1,15 @@
+# Why an instruction ended.
+
+uint8 NONE=0          # it has not ended
+uint8 STOPPED=1       # the policy chose to stop
+uint8 STEP_LIMIT=2    # the decisions ran out, and the robot went to the best place it had seen
+uint8 TIME_LIMIT=3
+uint8 NO_PROGRESS=4   # a waypoint was not reached in time
+uint8 BLOCKED=5       # there was nowhere to go
+uint8 CANCELLED=6
+uint8 PREEMPTED=7     # a newer instruction took over
+uint8 SENSOR_LOST=8
+uint8 ERROR=9         # the instruction or the sensor data could not be used
+
+uint8 reason
+string detail         # the same in words, with the cause
