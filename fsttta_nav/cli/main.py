@@ -11,7 +11,6 @@ from fsttta_nav.errors import InputError, one_line
 
 app = typer.Typer(
     help="Vision-and-language navigation for ROS 2, with online adaptation.",
-    no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -28,8 +27,14 @@ def main() -> NoReturn:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("fsttta_nav").setLevel(logging.INFO)
     try:
-        app(prog_name="fsttta-nav")
+        status = app(sys.argv[1:] or ["--help"], prog_name="fsttta-nav", standalone_mode=False)
+    except typer.TyperException as error:
+        _refuse(f"{one_line(InputError(error.format_message()))} (see --help)")
     except (InputError, OSError) as error:
-        print(f"error: {one_line(error)}", file=sys.stderr)
-        sys.exit(2)
-    sys.exit(0)
+        _refuse(one_line(error))
+    sys.exit(status or 0)
+
+
+def _refuse(cause: str) -> NoReturn:
+    print(f"error: {cause}", file=sys.stderr)
+    sys.exit(2)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -33,26 +34,38 @@ def train(
     trainer = Trainer(data, out, config, choose_device(device))
     warn_of_fallback(device)
     trainer.train()
-    _log.info("wrote the bundle %s", out)
+    _log.info("wrote the bundle %s; `fsttta-nav calibrate` lets it see pixels", out)
 
 
 def calibrate(
     bundle: Annotated[Path, typer.Argument(help="A bundle from `train`; it is changed in place.")],
     panoramas: Annotated[Path, typer.Option(help="A folder of clean indoor 360 photographs.")],
-    photos: Annotated[Path, typer.Option(help="Clean photographs, in a folder for each room.")],
+    photos: Annotated[
+        Path | None, typer.Option(help="Ordinary clean photographs, in a folder for each room.")
+    ] = None,
+    check: Annotated[
+        int, typer.Option(min=0, help="Check FIND on this many of the batches, corrupted.")
+    ] = 0,
     device: options.Device = None,
     overrides: options.Overrides = None,
 ) -> None:
     """Fit a bundle to the image encoder: concept embeddings, FIND's statistics and its gate."""
-    from fsttta_nav.navigation.devices import choose_device
+    from fsttta_nav.navigation.devices import choose_device, warn_of_fallback
     from fsttta_nav.perception.config import PerceptionConfig
     from fsttta_nav.policy.concept.bundle import Bundle
-    from fsttta_nav.training.calibration import calibrate_bundle
+    from fsttta_nav.training import calibration
 
     config = parse_settings(PerceptionConfig, options.gather(overrides, {}))
-    chosen = choose_device(_checked(device))
-    report = calibrate_bundle(Bundle.open(bundle), panoramas, photos, config, chosen)
-    print(json.dumps(report, indent=2))
+    device, opened = _checked(device), Bundle.open(bundle)
+    batches = calibration.read_batches(panoramas, photos, config, choose_device(device))
+    warn_of_fallback(device)
+    calibrated = calibration.calibrate(opened, batches, config)
+    _log.info("calibrated %s on %d batches", bundle, len(batches))
+    if check:
+        checks = calibration.check_find(
+            calibrated, batches[:: max(1, len(batches) // check)][:check]
+        )
+        print(json.dumps({name: asdict(each) for name, each in checks.items()}, indent=2))
 
 
 def _checked(device: str | None) -> str:

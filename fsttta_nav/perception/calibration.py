@@ -33,6 +33,11 @@ class Calibration:
             "source_variances": (layers, width),
         }
 
+    def scores(self, embeddings: Tensor, cosine_scale: float) -> Tensor:
+        """Turn unit vectors, (images, width), into (images, concepts) with rows that sum to 1."""
+        cosines = embeddings @ self.text_embeddings.T
+        return (cosine_scale * cosines + self.concept_offsets).softmax(-1)
+
     def sources(self) -> list[Statistics]:
         """Return FIND's source statistics, layer by layer."""
         pairs = zip(self.source_means, self.source_variances, strict=True)

@@ -102,6 +102,6 @@ class ConceptPerception:
             self._known.clear()  # they were encoded with another choice of layers
 
     def _encode(self, aligned: Image) -> tuple[Tensor, bool]:
-        cosines = self._encoder(self._cut(aligned)) @ self._calibration.text_embeddings.T
-        logits = self._config.cosine_scale * cosines + self._calibration.concept_offsets
-        return logits.softmax(-1), self._find is not None and bool(self._find.active)
+        embeddings = self._encoder(self._cut(aligned))
+        scores = self._calibration.scores(embeddings, self._config.cosine_scale)
+        return scores, self._find is not None and bool(self._find.active)

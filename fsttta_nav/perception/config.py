@@ -17,7 +17,7 @@ class PerceptionConfig(BaseModel):
     pixel_deviation: float = Field(0.5, gt=0)
     views: int = Field(8, ge=2, le=36)  # level, evenly spaced, and the first at world yaw 0
     field_of_view: float = Field(math.radians(75), gt=0, lt=math.pi)
-    cosine_scale: float = 100.0  # a score is this times the cosine, plus the concept's log prior
-    concepts_per_view: int = Field(8, ge=1)
+    cosine_scale: float = 100.0  # a score is this times the cosine, plus the concept's offset
+    concepts_per_view: int = Field(6, ge=1)
     normalized_layers: int = Field(8, ge=1)  # FIND acts on the inputs of this many first blocks
     shift_threshold: float = Field(0.0, ge=0)  # `auto` applies FIND above this shift score

@@ -42,6 +42,7 @@ class ImageEncoder:
 @torch.no_grad()
 def embed_concepts(names: Sequence[str], config: PerceptionConfig) -> Tensor:
     """Return the unit vectors, (concepts, width), of the concepts' prompts."""
+    model = _load(transformers.SiglipTextModel, config.encoder)
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(config.encoder)
     except ImportError as error:
@@ -50,7 +51,6 @@ def embed_concepts(names: Sequence[str], config: PerceptionConfig) -> Tensor:
     tokens = tokenizer(
         prompts, padding="max_length", max_length=_PROMPT_TOKENS, return_tensors="pt"
     )
-    model = _load(transformers.SiglipTextModel, config.encoder)
     vectors = [model(input_ids=batch).pooler_output for batch in tokens.input_ids.split(32)]
     return functional.normalize(torch.cat(vectors), dim=-1)
 

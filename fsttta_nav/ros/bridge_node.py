@@ -18,13 +18,16 @@ _log = logging.getLogger(__name__)
 def run(stopping: threading.Event) -> None:
     """Evaluate the navigator and write the results, unless `stopping` is set first."""
     node = Node("sim_bridge", automatically_declare_parameters_from_overrides=True)
+    player = None
     try:
         declare_settings(node, EvaluationSettings)
         settings = read_settings(node, EvaluationSettings)
         dataset = read_dataset(settings.benchmark, settings.data, settings.split)
-        results = evaluate(dataset, RemotePlayer(node, settings, stopping), settings, over_ros=True)
+        player = RemotePlayer(node, settings, stopping)
+        results = evaluate(dataset, player, settings, over_ros=True)
         _log.info("%s", summary(results, settings.out))
     except StoppedError:
-        _log.warning("interrupted; no results were written")
+        if player is not None:  # else a navigator that failed to start has the last word
+            _log.warning("interrupted; no results were written")
     finally:
         node.destroy_node()

@@ -1,0 +1,125 @@
+import io
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from fsttta_nav.benchmarks.datasets import read_dataset
+from fsttta_nav.errors import InputError
+from fsttta_nav.navigation.agent import Agent
+from fsttta_nav.navigation.devices import warn_of_fallback
+from fsttta_nav.policy.duet.inputs import VIEW_ELEVATIONS, VIEW_YAWS
+from fsttta_nav.records import Ending, Instruction, Objects, Views
+from fsttta_nav.settings import AgentSettings
+from fsttta_nav.sim.graph_world import GraphWorld
+from fsttta_nav.sim.photographs import Photograph, PhotographSource
+
+from support.data import TO_KITCHEN
+from support.models import duet_tensors, write_checkpoint
+
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+needs_no_gpu = pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
+
+
+@pytest.fixture(scope="module")
+def walk(tour_folder):
+    """The sensor data along one path, which is replayed whatever the agent decides."""
+    tour = read_dataset("tour", tour_folder)
+    source = PhotographSource({name: Photograph(*each) for name, each in tour.photographs.items()})
+    world = GraphWorld("tour", tour.graphs["tour"], source, "start", 0.0)
+    steps = [world.sense()]
+    for place in TO_KITCHEN[1:]:
+        world.move(place)
+        steps.append(world.sense())
+    return steps
+
+
+def replay(agent, walk, episodes):
+    logits = []
+    for _ in range(episodes):
+        agent.start(Instruction("a", "go to the garage", (101, 7, 102)))
+        for sensors in walk[1:]:
+            decision = agent.step(sensors)
+            logits += [decision.stop_logit, *decision.move_logits.values()]
+            if decision.final:
+                break
+        agent.finish(Ending.STOPPED)
+    return logits
+
+
+def settings(policy, **changes):
+    values = {"adapt": "fstta", "normalize": "find-selective", "device": "cpu"}
+    values |= {"fstta": {"fast_interval": 1, "fast_rate": 0.01}, "find": {"selection_batches": 4}}
+    return AgentSettings(policy=str(policy), **values | changes)
+
+
+def test_reset_and_resumption_are_exact(pixel_bundle, walk):
+    agent = Agent(settings(pixel_bundle))
+    first, file = replay(agent, walk, 5), io.BytesIO()
+    torch.save(agent.state_dict(), file)
+    later = replay(agent, walk, 5)
+    assert later != first
+
+    resumed = Agent(settings(pixel_bundle))
+    resumed.load_state_dict(torch.load(io.BytesIO(file.getvalue()), weights_only=True))
+    assert replay(resumed, walk, 5) == later
+    assert resumed.adaptation() == agent.adaptation()
+    agent.reset()
+    assert replay(agent, walk, 5) == first
+
+
+def test_state_from_another_policy_is_refused(tmp_path):
+    duet = Agent(settings(write_checkpoint(tmp_path / "a", duet_tensors()), use_camera=False))
+    with pytest.raises(InputError, match="learned with policy"):
+        duet.load_state_dict(Agent(settings("", use_camera=False)).state_dict())
+
+
+def test_a_duet_checkpoint_cannot_be_given_a_camera(tmp_path):
+    with pytest.raises(InputError, match="cannot see through a camera"):
+        Agent(settings(write_checkpoint(tmp_path / "a", duet_tensors())))
+
+
+@needs_no_gpu
+def test_without_a_gpu_auto_warns_and_cuda_fails(caplog):
+    warn_of_fallback("cpu")
+    assert not caplog.text
+    warn_of_fallback("auto")
+    assert "falls back to the CPU" in caplog.text
+    with pytest.raises(InputError, match="device is cuda, but"):
+        Agent(AgentSettings(device="cuda"))
+
+
+def with_features(walk):
+    random = torch.Generator().manual_seed(0)
+    objects = Objects(("7",), torch.ones(1, 16), np.zeros(1), np.zeros(1), np.ones((1, 2)))
+    return [
+        replace(
+            sensors,
+            views=Views(torch.randn(36, 16, generator=random), VIEW_YAWS, VIEW_ELEVATIONS),
+            objects=objects,
+        )
+        for sensors in walk
+    ]
+
+
+def test_duet_is_adapted_in_its_last_layer_norms(tmp_path, walk):
+    agent = Agent(settings(write_checkpoint(tmp_path / "a", duet_tensors()), use_camera=False))
+    replay(agent, with_features(walk), 4)
+    moved = (agent.state_dict()["method"]["now"]["weights"].view(4, 2, 24)[:, 0] != 1).any(1)
+    assert moved.tolist() == [True, True, True, False]  # the object head is not in the loss
+    assert agent.adaptation().slow == 1
+
+
+@needs_gpu
+@pytest.mark.parametrize("normalize", ["auto", "find", "find-selective", "duet"])
+def test_the_gpu_agrees_with_the_cpu(pixel_bundle, walk, tmp_path, normalize, monkeypatch):
+    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", False)
+    policy, changes = pixel_bundle, {"normalize": normalize}
+    if normalize == "duet":
+        policy, changes = write_checkpoint(tmp_path / "a", duet_tensors()), {"use_camera": False}
+        walk = with_features(walk)
+    cpu, gpu = (Agent(settings(policy, device=device, **changes)) for device in ("cpu", "cuda"))
+    assert replay(gpu, walk, 5) == pytest.approx(replay(cpu, walk, 5), abs=1e-2)
+    assert gpu.adaptation().fast == cpu.adaptation().fast > 0
+    assert gpu.state_dict()["method"]["now"]["weights"].is_cuda

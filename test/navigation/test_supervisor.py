@@ -1,0 +1,91 @@
+import math
+
+import pytest
+
+from fsttta_nav.navigation.supervisor import State, Supervisor
+from fsttta_nav.records import Decision, Ending, Instruction, Place, Pose
+from fsttta_nav.settings import SupervisorSettings
+
+NORTH, EAST = Place((0, 2, 0), "north"), Place((2, 2, 0), "east")
+
+
+class Rig:
+    def __init__(self):
+        self.now, self.goals, self.endings = 100.0, [], []
+        self.supervisor = Supervisor(self, SupervisorSettings(), lambda: self.now)
+        self.supervisor.start(Instruction("a", "go"))
+
+    def drive(self, hop):
+        self.goals.append(hop.goal)
+
+    def conclude(self, ending, detail, interrupted):
+        self.endings.append((ending, interrupted))
+
+    def decide(self, *route, ending=None):
+        self.supervisor.sensors_ready(Pose((0, 0, 0), 0.0))
+        self.supervisor.decided(Decision(0, route, ending, 1.0, 0.0))
+
+    def arrive(self, x, y, z=0):
+        self.supervisor.moved(Pose((x, y, z), 0.0))
+
+    def wait(self, seconds):
+        self.now += seconds
+        self.supervisor.tick()
+
+
+@pytest.fixture
+def rig():
+    return Rig()
+
+
+def test_hops_are_handed_out_one_at_a_time_facing_the_way_of_travel(rig):
+    rig.decide(NORTH, EAST)
+    rig.arrive(0, 1.5)
+    rig.arrive(0, 2, 3)  # the floor above
+    assert rig.goals == [Pose((0, 2, 0), math.pi / 2)]
+    rig.arrive(0.3, 2)
+    assert rig.goals[1:] == [Pose((2, 2, 0), 0.0)]
+    rig.arrive(2, 2)
+    assert (rig.supervisor.state, rig.endings) == (State.WAITING, [])
+
+
+def test_a_final_decision_ends_the_task_on_arrival(rig):
+    rig.decide(NORTH, ending=Ending.STOPPED)
+    assert rig.endings == []
+    rig.arrive(0, 2)
+    assert rig.endings == [(Ending.STOPPED, False)]
+
+
+def test_missing_sensors_are_named_when_the_wait_runs_out(rig):
+    rig.supervisor.sensors_missing("an image")
+    rig.wait(9.9)
+    assert rig.supervisor.busy
+    rig.wait(0.2)
+    assert rig.endings == [(Ending.SENSOR_LOST, False)]
+    assert rig.supervisor.detail == "waited 10 s for an image"
+
+
+@pytest.mark.parametrize(
+    ("seconds", "ending"),
+    [(61, Ending.NO_PROGRESS), (901, Ending.TIME_LIMIT), (-5, Ending.CANCELLED)],
+)
+def test_a_moving_robot_is_halted_when_time_runs_out_or_back(rig, seconds, ending):
+    rig.decide(NORTH)
+    rig.wait(seconds)
+    rig.wait(seconds)
+    assert rig.endings == [(ending, True)]
+
+
+def test_a_decision_that_comes_after_a_cancellation_moves_nothing(rig):
+    rig.supervisor.sensors_ready(Pose((0, 0, 0), 0.0))
+    rig.supervisor.end(Ending.CANCELLED, "")
+    rig.supervisor.decided(Decision(0, (NORTH,), None, 1.0, 0.0))
+    assert (rig.goals, rig.supervisor.state) == ([], State.ENDED)
+
+
+def test_a_new_instruction_halts_the_old_one(rig):
+    rig.decide(NORTH, EAST)
+    rig.supervisor.start(Instruction("b", "go"))
+    rig.arrive(0, 2)
+    assert (rig.endings, len(rig.goals)) == ([(Ending.PREEMPTED, True)], 1)
+    assert (rig.supervisor.state, rig.supervisor.decisions) == (State.WAITING, 0)

@@ -1,0 +1,46 @@
+import tempfile
+import unittest
+from pathlib import Path
+
+import pytest
+
+launch_testing = pytest.importorskip("launch_testing", reason="ROS's launch_testing is not on PyPI")
+
+from launch_testing.asserts import assertExitCodes
+from std_msgs.msg import String
+
+from fsttta_nav.msg import Status
+from fsttta_nav.records import Place, Pose, Sensors
+
+from support.data import panorama
+from support.launching import include
+from support.models import write_pixel_bundle
+from support.ros import Robot
+
+
+@pytest.mark.launch_test
+def generate_test_description():
+    folder = tempfile.TemporaryDirectory()
+    bundle = write_pixel_bundle(Path(folder.name))
+    launch = include("nav.launch.py", namespace="launched", policy=bundle, normalize="find")
+    return launch, {"folder": folder}
+
+
+class TestRunning(unittest.TestCase):
+    def test_an_instruction_and_a_panorama_give_a_goal(self):
+        robot = Robot("/launched")
+        self.addCleanup(robot.close)
+        robot.connect()
+        robot.publishers["instruction"].publish(String(data="Walk down the hall to the garage."))
+        robot.status_where(lambda status: status.state == Status.WAITING)
+        pose = Pose((0.0, 0.0, 0.0), 0.0)
+        robot.publish(pose, Sensors(pose, (Place((2.0, 0.0, 0.0), "ahead"),), "here", panorama(0)))
+        assert robot.until(lambda: robot.heard["goal_pose"])[0].pose.position.x == 2
+        robot.status_where(lambda status: status.updates.panoramas_normalized == 1)
+
+
+@launch_testing.post_shutdown_test()
+class TestAfterwards(unittest.TestCase):
+    def test_the_navigator_exits_cleanly(self, proc_info, folder):
+        folder.cleanup()
+        assertExitCodes(proc_info, process="navigator")

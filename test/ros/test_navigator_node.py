@@ -1,0 +1,152 @@
+"""The navigator executable with config/nav.yaml, against a robot in this process."""
+
+from dataclasses import replace
+
+import pytest
+
+pytest.importorskip("rclpy")
+
+from action_msgs.msg import GoalStatus
+from lifecycle_msgs.msg import Transition
+from lifecycle_msgs.srv import ChangeState
+from rcl_interfaces.srv import SetParameters
+from rclpy.parameter import Parameter
+from std_msgs.msg import String
+from std_srvs.srv import Trigger
+
+from fsttta_nav.msg import Ending, Status, Waypoint
+from fsttta_nav.records import Place, Pose, Sensors
+
+from support.data import panorama
+
+HERE = Pose((1.0, 2.0, 0.0), 0.5)
+SENSORS = Sensors(HERE, (Place((1.0, 4.0, 0.0), "north"),), "here", panorama(0))
+
+
+def position(pose):
+    return (pose.position.x, pose.position.y, pose.position.z)
+
+
+def set_off(robot):
+    """Start an instruction, and return its handle once the robot has been sent north."""
+    robot.heard.clear()
+    handle = robot.send("Walk straight down the long hallway and stop in the garage.")
+    robot.publish(HERE, SENSORS)
+    robot.until(lambda: robot.heard["goal_pose"] and robot.heard["waypoint"])
+    assert position(robot.heard["goal_pose"][0].pose) == (1, 4, 0)
+    return handle
+
+
+def assert_halted(robot, where=HERE.position):
+    robot.until(lambda: len(robot.heard["goal_pose"]) == len(robot.heard["waypoint"]) == 2)
+    assert position(robot.heard["goal_pose"][1].pose) == where
+    assert robot.heard["waypoint"][1].action == Waypoint.STOP
+
+
+def transition(robot, number):
+    request = ChangeState.Request(transition=Transition(id=number))
+    return robot.call(ChangeState, "navigator/change_state", request).success
+
+
+def set_parameter(robot, name, value):
+    request = SetParameters.Request(parameters=[Parameter(name, value=value).to_parameter_msg()])
+    return robot.call(SetParameters, "navigator/set_parameters", request).results[0]
+
+
+def test_a_working_day(start, robot, pixel_bundle, subtests):
+    navigator = start("navigator", "nav.yaml", policy=pixel_bundle, sensor_timeout=4)
+    robot.connect()
+
+    with subtests.test("a hop from pixels, then arrival and the end"):
+        handle = set_off(robot)
+        waypoint, goal = robot.heard["waypoint"][0], robot.heard["goal_pose"][0]
+        assert (waypoint.action, waypoint.route[0].id) == (Waypoint.MOVE, "north")
+        assert (goal.header.frame_id, goal.pose.orientation.z) == ("map", pytest.approx(0.5**0.5))
+        there = Pose((1.0, 3.9, 0.0), 1.5)
+        robot.publish(there, Sensors(there, (Place(HERE.position, "here"),), "north", panorama(1)))
+        last = robot.until(lambda: robot.heard["waypoint"][1:])[0]
+        if last.action == Waypoint.MOVE:  # it may judge the start the better place
+            robot.publish(HERE)
+        answer = robot.result(handle)
+        assert (answer.status, answer.result.decisions) == (GoalStatus.STATUS_SUCCEEDED, 2)
+        assert answer.result.updates.panoramas == 2
+        assert robot.heard["feedback"]
+        assert robot.status_where(lambda each: each.state == Status.ENDED).stages
+
+    with subtests.test("cancelling halts the robot where it has got to"):
+        handle = set_off(robot)
+        robot.publish(Pose((1.0, 2.5, 0.0), 1.5))
+        robot.heard["status"].clear()
+        robot.until(lambda: len(robot.heard["status"]) > 1)
+        handle.cancel_goal_async()
+        answer = robot.result(handle)
+        assert answer.status == GoalStatus.STATUS_CANCELED
+        assert answer.result.ending.reason == Ending.CANCELLED
+        assert_halted(robot, (1, 2.5, 0))
+
+    with subtests.test("a new goal pre-empts, then says what it waits for and gives up"):
+        first, second = set_off(robot), robot.send("go to the bedroom")
+        assert robot.result(first).result.ending.reason == Ending.PREEMPTED
+        assert_halted(robot)
+        robot.publish(HERE, replace(SENSORS, panorama=None))
+        robot.status_where(lambda each: each.waiting_for == "a new message on panorama/image")
+        ending = robot.result(second).result.ending
+        assert (ending.reason, "panorama/image" in ending.detail) == (Ending.SENSOR_LOST, True)
+
+    with subtests.test("bad input ends the instruction with its cause, and sends no goal"):
+        robot.heard.clear()
+        assert "empty" in robot.result(robot.send(" ")).result.ending.detail
+        handle = robot.send("go to the kitchen")
+        robot.publish(HERE, replace(SENSORS, panorama=panorama(0)[:, :100]))
+        ending = robot.result(handle).result.ending
+        assert (ending.reason, "100x128" in ending.detail) == (Ending.ERROR, True)
+        assert not robot.heard["goal_pose"]
+
+    with subtests.test("text that is repeated on the topic starts one instruction"):
+        robot.heard.clear()
+        for text in ["go to the office"] * 5 + ["go to the garden"]:
+            robot.publishers["instruction"].publish(String(data=text))
+        navigator.await_output("go to the garden")
+        assert navigator.output.count("go to the office") == 1
+
+    with subtests.test("a reset clears the counters"):
+        assert robot.call(Trigger, "reset_state", Trigger.Request()).success
+        robot.status_where(lambda each: each.state == Status.ENDED and not each.updates.panoramas)
+
+    with subtests.test("Ctrl-C halts the robot and answers the client"):
+        answer = set_off(robot).get_result_async()
+        robot.heard["status"].clear()
+        robot.until(lambda: robot.heard["status"])
+        navigator.interrupt()
+        assert_halted(robot)
+        robot.until(answer.done)
+        assert answer.result().result.ending.reason == Ending.CANCELLED
+        assert navigator.status() == 0
+
+
+def test_a_managed_lifecycle(start, robot, pixel_bundle):
+    navigator = start("navigator", "nav.yaml", autostart="false", policy="nowhere")
+    assert not transition(robot, Transition.TRANSITION_CONFIGURE)
+    navigator.await_output("nowhere does not exist")
+    assert set_parameter(robot, "policy", str(pixel_bundle)).successful
+    assert transition(robot, Transition.TRANSITION_CONFIGURE)
+    robot.connect()
+    assert not robot.send("go to the kitchen").accepted
+    assert "clean up first" in set_parameter(robot, "adapt", "none").reason
+
+    assert transition(robot, Transition.TRANSITION_ACTIVATE)
+    handle = set_off(robot)
+    assert transition(robot, Transition.TRANSITION_DEACTIVATE)
+    assert_halted(robot)
+    assert "deactivated" in robot.result(handle).result.ending.detail
+    assert transition(robot, Transition.TRANSITION_CLEANUP)
+    assert set_parameter(robot, "fstta.fast_rate", 0).successful
+    assert transition(robot, Transition.TRANSITION_CONFIGURE)
+    navigator.child.terminate()
+    assert navigator.status() == 0
+
+
+def test_an_unknown_parameter_stops_the_node_with_its_name(start):
+    navigator = start("navigator", "nav.yaml", adpat="none")
+    assert navigator.status() == 2
+    assert "adpat: unknown key" in navigator.output

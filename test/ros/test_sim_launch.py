@@ -1,0 +1,43 @@
+import tempfile
+import unittest
+from pathlib import Path
+
+import pytest
+
+launch_testing = pytest.importorskip("launch_testing", reason="ROS's launch_testing is not on PyPI")
+
+from launch_testing.asserts import assertExitCodes
+
+from support.commands import read_results
+from support.data import write_dataset, write_tour
+from support.launching import include
+from support.models import write_pixel_bundle
+from support.ros import PATIENCE
+
+
+@pytest.mark.launch_test
+@launch_testing.parametrize("task", ["reverie", "tour"])
+def generate_test_description(task):
+    folder = tempfile.TemporaryDirectory()
+    root = Path(folder.name)
+    arguments = {"data": write_dataset(root / "data")}
+    if task == "tour":
+        arguments = {"data": write_tour(root / "tour"), "policy": write_pixel_bundle(root)}
+    launch = include("sim.launch.py", benchmark=task, out=root / "out", limit=5, **arguments)
+    return launch, {"folder": folder}
+
+
+class TestRunning(unittest.TestCase):
+    def test_the_bridge_shows_its_progress(self, proc_output):
+        proc_output.assertWaitFor("0/5", timeout=PATIENCE)
+
+
+@launch_testing.post_shutdown_test()
+class TestAfterwards(unittest.TestCase):
+    def test_both_nodes_exit_cleanly_and_leave_results(self, proc_info, folder, task):
+        self.addCleanup(folder.cleanup)
+        for name in ("navigator", "sim_bridge"):
+            assertExitCodes(proc_info, process=name)
+        results = read_results(Path(folder.name) / "out")
+        assert (results["episodes"], results["settings"]["ros"]) == (5, True)
+        assert (results["updates"]["panoramas"] > 0) == (task == "tour")

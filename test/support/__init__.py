@@ -1,0 +1,1 @@
+"""Made-up data and helpers for the tests."""

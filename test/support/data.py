@@ -1,0 +1,114 @@
+"""A small made-up data set in DUET's layout, and a photo tour.
+
+Every building is the same. Distances are in metres, and x grows to the right:
+
+              bedroom (2, 2)
+                 |
+    start ---- hall ---- corner ---- kitchen          island (not joined)
+    (0, 0)    (2, 0)     (4, 0)      (8, 0)
+"""
+
+import json
+import math
+
+import cv2
+import numpy as np
+
+POSITIONS = {
+    "start": (0, 0, 1.5),
+    "hall": (2, 0, 1.5),
+    "corner": (4, 0, 1.5),
+    "kitchen": (8, 0, 1.5),
+    "bedroom": (2, 2, 1.5),
+    "island": (20, 20, 1.5),
+}
+EDGES = [("start", "hall"), ("hall", "corner"), ("corner", "kitchen"), ("hall", "bedroom")]
+TO_KITCHEN = ["start", "hall", "corner", "kitchen"]
+TO_BEDROOM = ["start", "hall", "bedroom"]
+CAPTIONS = {"kitchen": "A kitchen with a sink.", "bedroom": "A bedroom with two beds."}
+HELD_OUT = "17DRP5sb8fy"
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(content))
+    return path
+
+
+def write_dataset(root):
+    boxes, rooms = {}, {}
+    for building in ("house", HELD_OUT):
+        viewpoints = [
+            {
+                "image_id": name,
+                "pose": [1, 0, 0, x, 0, 1, 0, y, 0, 0, 1, z, 0, 0, 0, 1],
+                "included": True,
+                "unobstructed": [
+                    (name, other) in EDGES or (other, name) in EDGES for other in POSITIONS
+                ],
+            }
+            for name, (x, y, z) in POSITIONS.items()
+        ]
+        write(root / f"R2R/connectivity/{building}_connectivity.json", viewpoints)
+        captions = {name: [CAPTIONS.get(name, "A hallway.")] * 8 for name in POSITIONS}
+        write(root / f"captions/{building}.json", captions)
+        rooms[building] = dict.fromkeys(POSITIONS, 7) | {"kitchen": 10, "bedroom": 1}
+        boxes[f"{building}_kitchen"] = {"7": {"name": "sink", "visible_pos": [3]}}
+        boxes[f"{building}_corner"] = {"7": {"name": "sink", "visible_pos": []}}
+        boxes[f"{building}_bedroom"] = {"9": {"name": "bed", "visible_pos": [0]}}
+    write(root / "REVERIE/annotations/BBoxes.json", boxes)
+    write(root / "rooms/house_pano_info.json", rooms)
+
+    for split, buildings in (("train", ["house", HELD_OUT]), ("val_unseen", ["house"])):
+        items = [
+            {
+                "scan": building,
+                "path_id": 10 * number + object_id,
+                "objId": object_id,
+                "path": path,
+                "heading": math.pi / 2,
+                "instructions": [f"{verb} the {room} and check the {thing}" for verb in VERBS],
+            }
+            for number, building in enumerate(buildings)
+            for object_id, path, room, thing in (
+                (7, TO_KITCHEN, "kitchen", "sink"),
+                (9, TO_BEDROOM, "bedroom", "bed"),
+            )
+        ]
+        write(root / f"REVERIE/annotations/REVERIE_{split}.json", items)
+        routes = [{key: item[key] for key in item if key != "objId"} for item in items]
+        write(root / f"R2R/annotations/R2R_{split}.json", routes)
+    hidden = {"scan": "house", "path": ["start"], "heading": 0, "instructions": ["Find the sink"]}
+    write(root / "REVERIE/annotations/REVERIE_test.json", [hidden | {"id": "55"}])
+    write(root / "R2R/annotations/R2R_test.json", [hidden | {"path_id": 66}])
+    return root
+
+
+VERBS = ("Go to", "Walk to", "Head to", "Move to")
+
+
+def panorama(seed, width=256):
+    """Random blocks of colour."""
+    blocks = np.random.default_rng(seed).integers(0, 256, (4, 8, 3), np.uint8)
+    return cv2.resize(blocks, (width, width // 2), interpolation=cv2.INTER_NEAREST)
+
+
+def write_tour(root):
+    root.mkdir(parents=True, exist_ok=True)
+    viewpoints = []
+    for seed, (name, position) in enumerate(POSITIONS.items()):
+        cv2.imwrite(str(root / f"{name}.png"), panorama(seed))
+        viewpoints.append({"id": name, "image": f"{name}.png", "position": position, "yaw": seed})
+    episodes = [
+        {
+            "id": f"{goal}_{start}",
+            "instruction": f"Go to the {goal}",
+            "start": start,
+            "yaw": 0.3,
+            "goals": [goal],
+        }
+        for goal in ("kitchen", "bedroom")
+        for start in ("start", "hall", "corner")
+    ]
+    write(root / "tour.json", {"viewpoints": viewpoints, "edges": EDGES, "episodes": episodes})
+    return root

@@ -1,0 +1,151 @@
+"""The installed executables as subprocesses, and a node that plays the robot."""
+
+import signal
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import rclpy
+from ament_index_python.packages import get_package_prefix
+from geometry_msgs.msg import PoseStamped
+from nav_msgs.msg import Odometry
+from rclpy.action import ActionClient
+from rclpy.executors import SingleThreadedExecutor
+from sensor_msgs.msg import Image
+from std_msgs.msg import Header, String
+
+from fsttta_nav.action import FollowInstruction
+from fsttta_nav.msg import Status, Viewpoint, Waypoint
+from fsttta_nav.records import Pose
+from fsttta_nav.ros import conversions, topics
+from fsttta_nav.ros.images import image_message
+
+CONFIG = Path(__file__).parents[2] / "config"
+PATIENCE = 120  # seconds; only a failing test waits this long
+
+
+class Process:
+    """One of the package's executables, with its real parameter file."""
+
+    def __init__(self, name, namespace, log, parameter_file, **parameters):
+        executable = Path(get_package_prefix("fsttta_nav")) / "lib" / "fsttta_nav" / name
+        command = [sys.executable, executable, "--ros-args", "-r", f"__ns:={namespace}"]
+        command += ["-r", f"/clock:={namespace}/clock", "--params-file", CONFIG / parameter_file]
+        for key, value in parameters.items():
+            command += ["-p", f"{key}:={value}"]
+        self._log = log
+        with log.open("w") as stream:
+            self.child = subprocess.Popen(command, stdout=stream, stderr=stream)
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    def await_output(self, text):
+        deadline = time.monotonic() + PATIENCE
+        while text not in self.output:
+            assert self.child.poll() is None, self.output
+            assert time.monotonic() < deadline, self.output
+            time.sleep(0.05)
+
+    def interrupt(self):
+        """Ctrl-C under `ros2 launch` arrives twice: from the terminal, and from launch."""
+        self.child.send_signal(signal.SIGINT)
+        time.sleep(0.02)
+        self.child.send_signal(signal.SIGINT)
+
+    def status(self):
+        status = self.child.wait(PATIENCE)
+        assert "Traceback" not in self.output, self.output
+        return status
+
+    def kill(self):
+        self.child.kill()
+        self.child.wait()
+
+
+class Robot:
+    """Publishes sensor data when told to, and records what the navigator says."""
+
+    def __init__(self, namespace):
+        self.context = rclpy.Context()
+        rclpy.init(args=[], context=self.context)
+        self.node = node = rclpy.create_node("robot", namespace=namespace, context=self.context)
+        self.executor = SingleThreadedExecutor(context=self.context)
+        self.executor.add_node(node)
+        self.heard = defaultdict(list)
+        for kind, topic, quality in (
+            (Waypoint, "waypoint", topics.QUEUED),
+            (PoseStamped, "goal_pose", topics.QUEUED),
+            (Status, "status", topics.QUEUED),
+        ):
+            node.create_subscription(kind, topic, self._recorder(topic), quality)
+        self.publishers = {
+            topic: node.create_publisher(kind, topic, topics.QUEUED)
+            for kind, topic in (
+                (Odometry, "odom"),
+                (Viewpoint, "viewpoint"),
+                (Image, "panorama/image"),
+                (String, "instruction"),
+            )
+        }
+        self.action = ActionClient(node, FollowInstruction, "follow_instruction")
+
+    def _recorder(self, topic):
+        return lambda message: self.heard[topic].append(message)
+
+    def close(self):
+        self.executor.shutdown()
+        self.node.destroy_node()
+        self.context.shutdown()
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not (value := condition()):
+            assert time.monotonic() < deadline, (
+                f"timed out; last status {self.heard['status'][-1:]}"
+            )
+            self.executor.spin_once(0.05)
+        return value
+
+    def connect(self):
+        self.until(lambda: all(each.get_subscription_count() for each in self.publishers.values()))
+        self.until(self.action.server_is_ready)
+        self.until(lambda: len(self.heard["status"]) > 2)
+
+    def status_where(self, condition):
+        return self.until(lambda: next(filter(condition, self.heard["status"]), None))
+
+    def call(self, kind, name, request):
+        client = self.node.create_client(kind, name)
+        self.until(client.service_is_ready)
+        # The server may not have discovered this client yet, and would then drop its reply.
+        settled = time.monotonic() + 0.5
+        self.until(lambda: time.monotonic() > settled)
+        reply = client.call_async(request)
+        self.until(reply.done)
+        return reply.result()
+
+    def send(self, text, **fields):
+        goal = FollowInstruction.Goal(text=text, **fields)
+        sent = self.action.send_goal_async(goal, self._recorder("feedback"))
+        self.until(sent.done)
+        return sent.result()
+
+    def result(self, handle):
+        answer = handle.get_result_async()
+        self.until(answer.done)
+        return answer.result()
+
+    def publish(self, pose: Pose, sensors=None):
+        header = Header(stamp=self.node.get_clock().now().to_msg(), frame_id="map")
+        odometry = Odometry(header=header)
+        odometry.pose.pose = conversions.level_pose_message(pose)
+        self.publishers["odom"].publish(odometry)
+        if sensors is not None:
+            self.publishers["viewpoint"].publish(conversions.viewpoint_message(sensors, header))
+            if sensors.panorama is not None:
+                self.publishers["panorama/image"].publish(image_message(sensors.panorama, header))
+        return header
