@@ -10,21 +10,27 @@ class TrainingConfig(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    seed: int = Field(0, ge=0, lt=2**32)
+    seed: int = Field(0, ge=0, lt=2**32, description="Seeds the weights and the examples.")
     steps: int = Field(4000, ge=1, description="Optimiser steps.")
     batch_size: int = Field(32, ge=1, le=1024, description="Episodes in a step.")
     learning_rate: float = Field(2e-3, gt=0, description="Peak of a warm-up and linear decay.")
-    weight_decay: float = Field(0.1, ge=0)
+    weight_decay: float = Field(0.1, ge=0, description="AdamW's, on the matrices.")
     network: NetworkShape = NetworkShape()
     concept_dropout: float = Field(0.25, ge=0, lt=1, description="Chance of missing a concept.")
     false_concepts: float = Field(1.0, ge=0, description="Mean number invented in a view.")
-    word_dropout: float = Field(0.1, ge=0, lt=1)
+    word_dropout: float = Field(0.1, ge=0, lt=1, description="Chance of not knowing a word.")
     r2r_share: float = Field(0.4, ge=0, le=0.5, description="Share of steps on R2R.")
     command_share: float = Field(
         0.25, ge=0, le=1, description="Share of the other episodes that are generated commands."
+    )
+    scan_share: float = Field(
+        0.3, ge=0, le=1, description="Share of episodes whose candidates look like a scan's."
+    )
+    search_margin: float = Field(
+        1.5, ge=0, description="Logits by which a search for a goal is taught to put off stopping."
     )
     rollout_decisions: int = Field(11, ge=1, description="Longest rollout of the policy's own.")
     checkpoint_interval: int = Field(100, ge=1, description="Steps between checkpoints.")
     validation_interval: int = Field(1000, ge=1, description="Steps between held-out scores.")
     validation_episodes: int = Field(400, ge=1, description="For each benchmark.")
-    threads: int = Field(1, ge=1, le=256)
+    threads: int = Field(1, ge=1, le=256, description="CPU threads.")

@@ -15,6 +15,7 @@ from fsttta_nav.records import Place, Views
 from fsttta_nav.training.commands import ROOM_TYPES
 from fsttta_nav.training.config import TrainingConfig
 from fsttta_nav.training.corpus import Corpus, Example
+from fsttta_nav.training.scan_like import as_if_scanned
 
 _STOP = 0
 _IGNORED = -100
@@ -35,7 +36,8 @@ class Learner(nn.Module):
 class _Walk:
     """One example's agent, with the ground truth that its expert reads."""
 
-    def __init__(self, example: Example, corpus: Corpus) -> None:
+    def __init__(self, example: Example, corpus: Corpus, scanned: bool) -> None:
+        self._scanned = scanned
         self.example, self.places = example, TopologicalMap()
         self._corpus, self._graph = corpus, corpus.graphs[example.building]
         self._describer = MapDescriber()
@@ -44,7 +46,12 @@ class _Walk:
 
     def observe(self, config: TrainingConfig, random: np.random.Generator) -> MapInputs:
         here = self._reflect(self._graph.places[self._here])
-        self.places.visit(here, [self._reflect(each) for each in self._graph.neighbours[here.id]])
+        neighbours = [self._reflect(each) for each in self._graph.neighbours[here.id]]
+        if self._scanned:
+            neighbours = as_if_scanned(here, neighbours, random)
+            if self.places.steps:
+                self.places.relocate(self.places.number(here), here.position)
+        self.places.visit(here, neighbours)
         views = self._corpus.captions.look(self.example.building, here.id, 0.0).views
         assert views is not None
         # Captions and SigLIP miss different things, and invent different things.
@@ -56,7 +63,8 @@ class _Walk:
         return self._describer.describe(self.places, noisy, self._yaw)
 
     def to_goal(self) -> Floats:
-        return self.example.to_goal[[self._graph.numbers[each.id] for each in self.places.places]]
+        numbers = [self._graph.numbers.get(each.id, -1) for each in self.places.places]
+        return np.append(self.example.to_goal, np.inf)[numbers]  # a dead end is not on the graph
 
     def room_types(self) -> Tensor:
         rooms = self._corpus.rooms.get(self.example.building, {})
@@ -65,7 +73,7 @@ class _Walk:
 
     def expert_action(self, to_goal: Floats, on_reference: bool) -> int:
         places, reference = self.places, self.example.reference
-        if to_goal[places.current] == 0 or not places.frontier.any():
+        if to_goal[places.current] == 0 or np.isinf(to_goal[places.frontier]).all():
             return _STOP
         if on_reference and places.steps < len(reference):
             for number in np.flatnonzero(places.frontier):
@@ -100,7 +108,7 @@ def rollout_loss(
     dropped = torch.from_numpy(random.random(tokens.shape[:2]) < config.word_dropout)
     tokens[..., 0].masked_fill_(dropped & (tokens[..., 0] >= RESERVED_WORDS), UNKNOWN)
     text = network.encode_text(tokens.to(device))
-    walks = [_Walk(example, corpus) for example in examples]
+    walks = [_Walk(each, corpus, random.random() < config.scan_share) for each in examples]
     total = torch.zeros((), device=device)
 
     def batch(rows: list[Tensor], padding: float = 0) -> Tensor:
@@ -118,7 +126,12 @@ def rollout_loss(
             for walk, to_goal in zip(walks, to_goals, strict=True)
         ]
         expert = torch.tensor(actions, device=device)
-        total = total + functional.cross_entropy(logits, expert, reduction="sum")
+        # Imitation stops a search too soon: one stop logit competes with the best single move,
+        # while the chance that the goal lies further on is spread over many. A margin that is
+        # added only here is learned as its opposite.
+        margins = torch.zeros_like(logits)
+        margins[[not walk.example.reference for walk in walks], _STOP] = config.search_margin
+        total = total + functional.cross_entropy(logits + margins, expert, reduction="sum")
 
         rooms = batch([walk.room_types() for walk in walks], _IGNORED)
         room_losses = functional.cross_entropy(
@@ -132,6 +145,8 @@ def rollout_loss(
             credit = batch([_credit(*pair) for pair in zip(walks, to_goals, strict=True)])
             scores = network.score_goals(places).masked_fill(~inputs.present, -1e4)
             total = total + _GOAL_LOSS_WEIGHT * _ranking_loss(scores, credit, ~frontier)
+            dead_ends = batch([torch.from_numpy(np.isinf(each)) for each in to_goals])
+            logits = (logits + margins).masked_fill(functional.pad(dead_ends, (1, 0)), -torch.inf)
             actions = _sample(logits.detach().cpu().numpy(), actions, random)
 
         going = [number for number, action in enumerate(actions) if action != _STOP]

@@ -1,6 +1,5 @@
 """The training loop: seeded, and resumable from its last checkpoint."""
 
-import copy
 import io
 import logging
 import pickle
@@ -26,7 +25,6 @@ CHECKPOINT_FILE = "checkpoint.pt"
 _CHECKPOINT_FORMAT = 1
 _WARM_UP_SHARE = 0.04
 _MAX_GRADIENT_NORM = 5.0
-_STOP_BIASES = (0.0, -1.0, -1.5, -2.0, -2.5, -3.0)
 _FREE_TO_CHANGE = {"checkpoint_interval", "validation_interval", "validation_episodes", "threads"}
 
 _log = logging.getLogger(__name__)
@@ -61,18 +59,16 @@ class Trainer:
             raise InputError(f"{out} already holds a policy; train into another folder")
 
     def train(self) -> Bundle:
-        """Take the remaining steps, tune when to stop, and write the bundle."""
+        """Take the remaining steps and write the bundle."""
         config = self._config
         for _ in track(
             range(self.steps_done, config.steps), "train", config.steps, self.steps_done
         ):
             self.step()
             if self.steps_done % config.validation_interval == 0 and self.steps_done < config.steps:
-                scores = self._validate(self._learner.network)
-                _log.info("step %d, on the held-out buildings: %s", self.steps_done, scores)
-        network, results = self._tune_stopping()
-        bundle = Bundle(self._out, self._bundle_config(results))
-        bundle.write({POLICY_FILE: network.state_dict()})
+                self._validate()
+        bundle = Bundle(self._out, self._bundle_config({"held_out": self._validate()}))
+        bundle.write({POLICY_FILE: self._learner.network.state_dict()})
         return bundle
 
     def step(self) -> float:
@@ -102,24 +98,8 @@ class Trainer:
             self._save()
         return loss.item()
 
-    def _tune_stopping(self) -> tuple[ConceptNetwork, dict[str, Any]]:
-        """Choose the stop bias with the best SR plus SPL on the held-out buildings.
-
-        Imitation stops too soon: one stop logit competes with the best single move, while the
-        chance that the goal lies further on is spread over many.
-        """
-        trials = []
-        for bias in _STOP_BIASES:
-            network = copy.deepcopy(self._learner.network).requires_grad_(False)
-            network.get_parameter("stop_head.3.bias").add_(bias)
-            scores = self._validate(network)
-            _log.info("stop bias %g, on the held-out buildings: %s", bias, scores)
-            total = sum(value for metrics in scores.values() for value in metrics.values())
-            trials.append((total, network, {"stop_bias": bias, "held_out": scores}))
-        return max(trials, key=lambda trial: trial[0])[1:]
-
-    def _validate(self, network: ConceptNetwork) -> dict[str, dict[str, float]]:
-        policy = ConceptPolicy(network, self._bundle_config({}))
+    def _validate(self) -> dict[str, dict[str, float]]:
+        policy = ConceptPolicy(self._learner.network, self._bundle_config({}))
         scores = {}
         for dataset in self._corpus.datasets:
             metrics = validate(
@@ -129,6 +109,7 @@ class Trainer:
                 scores[dataset.benchmark] = {
                     name: round(metrics[name], 1) for name in ("sr", "spl")
                 }
+        _log.info("step %d, on the held-out buildings: %s", self.steps_done, scores)
         return scores
 
     def _bundle_config(self, results: dict[str, Any]) -> BundleConfig:

@@ -9,7 +9,8 @@ from fsttta_nav.benchmarks.metrics import Trajectory, average, score_episode
 from fsttta_nav.navigation.navigator import Navigator
 from fsttta_nav.policy.interface import Policy
 from fsttta_nav.records import Observation
-from fsttta_nav.sim.graph_world import GraphWorld, ViewSource
+from fsttta_nav.sim.graph_world import GraphWorld
+from fsttta_nav.sim.world import ViewSource
 
 
 def validate(policy: Policy, dataset: Dataset, source: ViewSource, limit: int) -> dict[str, float]:
@@ -32,7 +33,7 @@ def validate(policy: Policy, dataset: Dataset, source: ViewSource, limit: int) -
                 Observation(sensors.pose, views, sensors.candidates, sensors.place_id)
             )
             for place in decision.route:
-                world.move(place.id)
+                world.move(place)
             final = decision.final
         scores.append(score_episode(dataset, episode, Trajectory(tuple(world.path))))
     return average(scores) if scores else {}

@@ -14,6 +14,8 @@ from fsttta_nav.policy.topological_map import TopologicalMap
 from fsttta_nav.records import Views
 
 GEOMETRY_WIDTH = 24
+# The columns that say how far to the left a place lies: as last seen, and from the start.
+LEFTWARD_COLUMNS = [20, 6]
 _FACING_SPREAD = math.radians(25)  # how fast a view's weight falls as it turns from a place
 _FAR = 40.0  # metres; stands in for longer routes, and for none
 

@@ -6,7 +6,7 @@ import torch
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from torch import Tensor, nn
 
-from fsttta_nav.policy.concept.inputs import GEOMETRY_WIDTH, MapInputs
+from fsttta_nav.policy.concept.inputs import GEOMETRY_WIDTH, LEFTWARD_COLUMNS, MapInputs
 from fsttta_nav.policy.concept.text import MAX_TOKENS, PADDING, RESERVED_WORDS
 
 _MASKED = -1e4
@@ -21,10 +21,10 @@ class NetworkShape(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    width: int = Field(96, ge=4, le=1024)
-    heads: int = Field(4, ge=1, le=32)
-    text_layers: int = Field(2, ge=1, le=24)
-    map_layers: int = Field(2, ge=1, le=24)
+    width: int = Field(96, ge=4, le=1024, description="Of every token.")
+    heads: int = Field(4, ge=1, le=32, description="In each attention layer.")
+    text_layers: int = Field(2, ge=1, le=24, description="Over the instruction.")
+    map_layers: int = Field(2, ge=1, le=24, description="Over the map.")
 
     @model_validator(mode="after")
     def _heads_divide_width(self) -> "NetworkShape":
@@ -40,6 +40,7 @@ class EncodedText:
     memories: list[Tensor]  # for each map layer, (texts, tokens, 2 width): keys and values
     summary: Tensor  # (texts, width)
     concepts: Tensor  # (texts, tokens): the concept plus one, or 0
+    sides: Tensor  # (texts, tokens): 1 for "left", -1 for "right", and else 0
     word_weights: Tensor  # (texts, tokens, _OVERLAPS)
     bias: Tensor  # (texts, 1, 1, tokens): hides padding
 
@@ -49,6 +50,7 @@ class EncodedText:
             [memory[rows] for memory in self.memories],
             self.summary[rows],
             self.concepts[rows],
+            self.sides[rows],
             self.word_weights[rows],
             self.bias[rows],
         )
@@ -149,8 +151,8 @@ class ConceptNetwork(nn.Module):
         self.move_head, self.stop_head, self.goal_head = _head(width), _head(width), _head(width)
 
     def encode_text(self, tokens: Tensor) -> EncodedText:
-        """Encode (texts, tokens, 2), as `Tokenizer` gives them, padded with zeros."""
-        words, concepts = tokens.unbind(-1)
+        """Encode (texts, tokens, 3), as `Tokenizer` gives them, padded with zeros."""
+        words, concepts, sides = tokens.unbind(-1)
         present = words != PADDING
         positions = torch.arange(words.shape[1], device=tokens.device)
         lengths = present.sum(1, keepdim=True)
@@ -170,6 +172,7 @@ class ConceptNetwork(nn.Module):
             [layer.get_submodule("to_text.memory")(encoded) for layer in self.map_layers],
             self.summary(encoded[:, 0]) / 2,
             concepts,
+            sides,
             self.word_weights(encoded).sigmoid(),
             bias,
         )
@@ -179,6 +182,8 @@ class ConceptNetwork(nn.Module):
         scene = (inputs.concepts @ self.concept_embedding.weight[1:]).flatten(2)
         named = text.concepts[:, None, None].expand(-1, inputs.concepts.shape[1], 2, -1)
         matches = inputs.concepts.gather(3, (named - 1).clamp_min(0)) * (named > 0)
+        # "Left" matches a place on the left. Without this product, training never finds it.
+        matches = matches + inputs.geometry[..., LEFTWARD_COLUMNS, None] * text.sides[:, None, None]
         overlaps = (matches.flatten(1, 2) @ text.word_weights).unflatten(1, (-1, 2)).flatten(2)
         places: Tensor = (
             self.scene(scene)

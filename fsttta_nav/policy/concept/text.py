@@ -10,6 +10,7 @@ from fsttta_nav.perception.vocabulary import Vocabulary, split_words
 PADDING, UNKNOWN, START = 0, 1, 2
 RESERVED_WORDS = 3
 MAX_TOKENS = 100
+_SIDES = {"left": 1, "right": -1}
 
 
 class Tokenizer:
@@ -20,11 +21,11 @@ class Tokenizer:
         self._vocabulary = vocabulary
 
     def __call__(self, text: str) -> Tensor:
-        """Return (tokens, 2): the word's id, and its concept plus one (0 for none). Not cut."""
+        """Return (tokens, 3): each word's id, its concept plus one, and its side; 0 for none."""
         words = split_words(text)
         labels = self._vocabulary.label(words)
-        pairs = [
-            (self._ids.get(word, UNKNOWN), label + 1)
+        rows = [
+            (self._ids.get(word, UNKNOWN), label + 1, _SIDES.get(word, 0))
             for word, label in zip(words, labels, strict=True)
         ]
-        return torch.tensor([(START, 0), *pairs])
+        return torch.tensor([(START, 0, 0), *rows])
