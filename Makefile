@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV := $(CURDIR)/.venv
+export PATH := $(VENV)/bin:$(PATH)
+
+# PyPI has ROS for this platform only. Elsewhere everything but the nodes is installed.
+REQUIREMENTS := requirements/python.txt
+ifeq ($(shell uname -sm),Linux x86_64)
+REQUIREMENTS += requirements/ros.txt
+endif
+# The install holds copies of these, or what is generated from them.
+BUILT := pyproject.toml setup.py CMakeLists.txt package.xml \
+	$(wildcard msg/* action/* launch/*.py config/* scripts/*)
+
+.PHONY: demo test install lint
+
+demo: install
+	.venv/bin/fsttta-nav demo
+
+test: lint
+	.venv/bin/pytest
+
+lint: install
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports --no-cache
+
+install: .venv/installed
+
+.venv/requirements: $(REQUIREMENTS)
+	test -d .venv || $(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet $(addprefix -r ,$(REQUIREMENTS))
+	touch $@
+
+.venv/installed: .venv/requirements $(BUILT)
+	.venv/bin/pip install --quiet --no-build-isolation --editable '.[sim,calibrate,dev]'
+	touch $@
