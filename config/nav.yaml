@@ -12,5 +12,13 @@
     arrival_tolerance: 0.35     # metres; keep it above the controller's goal tolerance
     sync_tolerance: 0.2         # seconds
     sensor_timeout: 10.0        # seconds
+    stall_timeout: 15.0         # seconds
     move_timeout: 60.0          # seconds
     instruction_timeout: 900.0  # seconds
+    waypoints:
+      source: scan              # or depth; or graph, with candidates on `viewpoint`
+      robot_radius: 0.25        # metres
+      scanner_x: 0.0            # metres ahead of the robot's centre
+      scanner_y: 0.0            # metres to its left
+      scanner_yaw: 0.0          # radians
+      scanner_upside_down: false

@@ -3,6 +3,7 @@
   ros__parameters:
     use_sim_time: true      # the bridge owns /clock
     sync_tolerance: 0.0     # and gives all of a step's messages one stamp
+    stall_timeout: 1.0      # it stands for two seconds after a collision
     dry_run: true           # it follows `waypoint`, so no real controller is sent a goal
     reuse_panoramas: 10000  # a tour shows the same photographs again and again
 

@@ -19,4 +19,9 @@ def one_line(error: BaseException) -> str:
             text += f", got {first['input']!r:.60}"
         if first["loc"]:
             text = f"{'.'.join(map(str, first['loc']))}: {text}"
+    return printable(text)
+
+
+def printable(text: str) -> str:
+    """Make one line of a text, with nothing in it that a terminal would act on."""
     return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())

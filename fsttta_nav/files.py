@@ -1,8 +1,10 @@
 """Reading typed JSON, and writing files so that a crash never leaves half of one."""
 
+import gzip
 import hashlib
 import json
 import os
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
@@ -17,11 +19,15 @@ Content = TypeVar("Content")
 
 
 def read_json(path: Path, schema: type[Content]) -> Content:
-    """Read a JSON file and check it against `schema`, which is any type that pydantic knows."""
+    """Read a .json or .json.gz file, and check it against a type that pydantic knows."""
     try:
-        if path.stat().st_size > MAX_JSON_BYTES:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as stream:
+            content = stream.read(MAX_JSON_BYTES + 1)
+        if len(content) > MAX_JSON_BYTES:
             raise ValueError(f"larger than the limit of {MAX_JSON_BYTES >> 20} MB")
-        return TypeAdapter(schema).validate_python(json.loads(path.read_bytes()))
+        return TypeAdapter(schema).validate_python(json.loads(content))
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path} is not a whole gzip file: {one_line(error)}") from error
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     except json.JSONDecodeError as error:

@@ -2,7 +2,7 @@
 
 The package uses ROS conventions (REP 103): metres, radians, z up, and yaw counter-clockwise
 from +x. Elevation is positive upwards. Matterport shares the axes, but measures its heading
-clockwise from +y.
+clockwise from +y. Habitat and glTF have y up, and Habitat's agent faces -z.
 """
 
 import math
@@ -32,9 +32,49 @@ def heading_from_yaw(yaw: Angle) -> Angle:
     return (math.pi / 2 - yaw) % math.tau
 
 
+def from_y_up(points: Floats) -> Floats:
+    """Convert points of shape (..., 3) from Habitat's or glTF's frame."""
+    return points[..., [0, 2, 1]] * [1, -1, 1]
+
+
+def to_y_up(points: Floats) -> Floats:
+    """Undo `from_y_up`."""
+    return points[..., [0, 2, 1]] * [1, 1, -1]
+
+
+def yaw_from_habitat(rotation: Quaternion) -> float:
+    """Return the yaw of a Habitat agent with the given rotation."""
+    x, y, z, w = rotation
+    return wrap(math.pi / 2 + yaw_from_quaternion((x, -z, y, w)))
+
+
+def habitat_heading_from_yaw(yaw: float) -> float:
+    """Return a Habitat agent's turn about +y, which R2R-CE's submissions call its heading."""
+    return wrap(yaw - math.pi / 2)
+
+
+def position_of(point: Floats) -> Position:
+    """Turn an array of three values into a position."""
+    x, y, z = point.tolist()
+    return (x, y, z)
+
+
+def unit_vectors(yaws: Floats) -> Floats:
+    """Return (..., 2): the direction of each yaw, in plan."""
+    return np.stack([np.cos(yaws), np.sin(yaws)], -1)
+
+
 def yaw_between(origin: Position, target: Position) -> float:
     """Return the yaw that faces `target` from `origin`."""
     return math.atan2(target[1] - origin[1], target[0] - origin[0])
+
+
+def bearing_in_words(bearing: float) -> str:
+    """Describe a bearing in [-pi, pi] to the nearest degree."""
+    degrees = round(math.degrees(bearing))
+    if degrees % 180 == 0:
+        return "behind" if degrees else "ahead"
+    return f"{abs(degrees)} deg {'left' if degrees > 0 else 'right'}"
 
 
 def directions_of(offsets: Floats) -> tuple[Floats, Floats]:
@@ -65,6 +105,12 @@ def column_from_bearing(bearing: Angle, width: int) -> Angle:
 def row_from_elevation(elevation: Angle, height: int) -> Angle:
     """Return where an elevation lies in a full equirectangular image, as above."""
     return (math.pi / 2 - elevation) / math.pi * height - 0.5
+
+
+def pixel_directions(height: int, width: int) -> tuple[Floats, Floats]:
+    """Return the elevation of each row, and the bearing of each column, of such an image."""
+    rows, columns = np.arange(height) + 0.5, np.arange(width) + 0.5
+    return math.pi / 2 - rows * math.pi / height, math.pi - columns * math.tau / width
 
 
 def columns_to_world(yaw: float, width: int) -> int:

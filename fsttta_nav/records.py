@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING
@@ -19,8 +19,10 @@ if TYPE_CHECKING:
 
 MAX_INSTRUCTION_CHARACTERS = 20_000
 MAX_CANDIDATES = 128
+MAX_BEAMS = 20_000
 
 Image = NDArray[np.uint8]  # (height, width, 3), RGB
+Depth = NDArray[np.float32]  # (height, width), metres along each pixel's ray
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Place:
     """A position in the world frame that the robot can stand at."""
 
     position: Position
-    id: str
+    id: str = ""  # empty for a proposal, until the map names it
 
     def __post_init__(self) -> None:
         if not all(map(math.isfinite, self.position)):
@@ -86,6 +88,32 @@ class Objects:
     sizes: Floats  # (objects, 2): a box's width and height, as fractions of its view's
 
 
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """A planar scan in its scanner's frame, with the fields of a LaserScan message."""
+
+    ranges: NDArray[np.float32]  # (beams,), metres; NaN and infinities as in REP 117
+    angle_min: float
+    angle_increment: float
+    range_min: float
+    range_max: float
+
+    def __post_init__(self) -> None:
+        if not 1 < len(self.ranges) <= MAX_BEAMS:
+            raise InputError(f"the scan has {len(self.ranges)} beams; it needs 2 to {MAX_BEAMS}")
+        sweep = abs(self.angle_increment) * (len(self.ranges) - 1)
+        if not (math.isfinite(self.angle_min) and 0 < sweep < 1.05 * math.tau):
+            raise InputError(
+                f"the scan starts at {self.angle_min:g} and sweeps {sweep:g}; "
+                "its angles must be in radians, and cover at most one turn"
+            )
+        if not 0 <= self.range_min < self.range_max:
+            raise InputError(
+                f"the scan's range_min {self.range_min:g} and range_max {self.range_max:g} "
+                "leave no valid range"
+            )
+
+
 class MoveResult(Enum):
     """How the last move ended."""
 
@@ -100,22 +128,26 @@ class Observation:
     pose: Pose
     views: Views
     candidates: tuple[Place, ...]  # the places that can be reached in a straight line
-    place_id: str
+    place_id: str = ""  # empty without a graph; the candidates' ids are then ignored
     objects: Objects | None = None
     last_move: MoveResult = MoveResult.REACHED
+    # Without a graph: which of some positions, (n, 3), can be reached in a straight line.
+    can_reach: Callable[[Floats], NDArray[np.bool_]] | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Sensors:
-    """One step's raw input. It holds a panorama, or else a simulator's ready-made views."""
+    """One step's raw input: a panorama or ready-made views, and a graph, a scan or depth."""
 
     pose: Pose
-    candidates: tuple[Place, ...]
-    place_id: str
+    candidates: tuple[Place, ...] = ()
+    place_id: str = ""
     panorama: Image | None = None  # equirectangular; the centre column faces the pose's yaw
     views: Views | None = None
     objects: Objects | None = None
     last_move: MoveResult = MoveResult.REACHED
+    scan: Scan | None = None
+    depth: Depth | None = None  # equirectangular, laid out like the panorama
 
 
 class Ending(Enum):
@@ -138,6 +170,24 @@ class Ending(Enum):
 
 
 @dataclass(frozen=True)
+class Recognition:
+    """What a concept policy was shown in one direction."""
+
+    yaw: float  # world frame
+    concepts: tuple[str, ...]  # the likeliest first
+
+
+@dataclass(frozen=True)
+class Reasons:
+    """What a decision rested on, for people to read."""
+
+    stop_probability: float = 0.0
+    candidates: tuple[Place, ...] = ()  # every unvisited place on the map that can be reached
+    probabilities: tuple[float, ...] = ()  # of going to each
+    recognitions: tuple[Recognition, ...] = ()  # empty without a camera
+
+
+@dataclass(frozen=True)
 class Decision:
     """Where to go next. A final decision ends the instruction on arrival."""
 
@@ -149,6 +199,7 @@ class Decision:
     object_id: str | None = None  # set on a final decision, where objects were seen
     stop_logit: float = 0.0
     move_logits: Mapping[str, float] = field(default_factory=dict)  # by place id
+    reasons: Reasons = Reasons()
 
     @property
     def final(self) -> bool:

@@ -7,7 +7,7 @@ from launch_ros.actions import Node
 from fsttta_nav.ros import launching
 from fsttta_nav.settings import NodeSettings
 
-SETTINGS = (*launching.AGENT_ARGUMENTS, "use_camera", "autostart", "dry_run")
+SETTINGS = (*launching.AGENT_ARGUMENTS, "use_camera", "waypoints.source", "autostart", "dry_run")
 
 
 def start(context: LaunchContext) -> list[Node]:

@@ -5,24 +5,25 @@ from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch_ros.actions import Node
 
 from fsttta_nav.ros import launching
-from fsttta_nav.settings import EvaluationSettings, NodeSettings
+from fsttta_nav.settings import EvaluationSettings, NodeSettings, parse_settings
 
+NAVIGATOR_SETTINGS = (*launching.AGENT_ARGUMENTS, "waypoints.source")
 BRIDGE_SETTINGS = tuple(name for name in EvaluationSettings.model_fields if name != "benchmark")
 
 
 def start(context: LaunchContext) -> list[Node]:
     """Start both nodes, with the arguments that were given laid over the parameter file."""
     arguments = context.launch_configurations
-    navigator = launching.given(context, launching.AGENT_ARGUMENTS)
-    navigator["use_camera"] = arguments["benchmark"] == "tour"
+    given = {name: arguments[name] for name in ("benchmark", *BRIDGE_SETTINGS) if arguments[name]}
+    navigator = parse_settings(EvaluationSettings, given).suited_agent()
+    navigator |= launching.given(context, NAVIGATOR_SETTINGS)
     if arguments["frozen"].lower() == "true":
         if arguments["adapt"] not in ("", "none") or arguments["normalize"] not in ("", "none"):
             raise ValueError("frozen:=true contradicts adapt and normalize; drop one of them")
         navigator |= {"adapt": "none", "normalize": "none"}
-    bridge = launching.given(context, ("benchmark", *BRIDGE_SETTINGS))
     return [
         launching.required_node(context, "navigator", navigator),
-        launching.required_node(context, "sim_bridge", bridge),
+        launching.required_node(context, "sim_bridge", launching.given(context, given)),
     ]
 
 
@@ -34,10 +35,10 @@ def generate_launch_description() -> LaunchDescription:
             DeclareLaunchArgument(
                 "benchmark",
                 default_value="reverie",
-                description="reverie, r2r or tour. It also decides whether the camera is used.",
+                description="What to run. It also decides which sensors the navigator uses.",
             ),
             *launching.setting_arguments(EvaluationSettings, BRIDGE_SETTINGS),
-            *launching.setting_arguments(NodeSettings, launching.AGENT_ARGUMENTS),
+            *launching.setting_arguments(NodeSettings, NAVIGATOR_SETTINGS),
             DeclareLaunchArgument(
                 "frozen",
                 default_value="false",

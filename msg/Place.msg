@@ -1,4 +1,4 @@
 # A position that the robot can stand at, in the frame of the enclosing message.
 
-string id                      # empty where no graph names the place
+string id                      # a graph's name for it, or the navigator's own
 geometry_msgs/Point position

@@ -1,4 +1,5 @@
-# Where the robot is on a navigation graph, and where it can go next.
+# Where the robot is on a navigation graph, and where it can go next. A simulator without a graph
+# leaves `id` and `candidates` empty, and sends only features.
 
 std_msgs/Header header   # the frame must be the odometry's
 string id

@@ -1,3 +1,4 @@
+import logging
 import os
 import sys
 from pathlib import Path
@@ -16,6 +17,14 @@ os.environ["ROS_DOMAIN_ID"] = str(1 + os.getpid() % 100)
 if os.environ.get("ROS_DISTRO") == "humble":
     os.environ["ROS_LOCALHOST_ONLY"] = "1"
 os.environ.setdefault("AMENT_PREFIX_PATH", sys.prefix)
+
+
+@pytest.fixture(autouse=True)
+def _logs_reach_pytest():
+    """Importing ROS's `launch` stops every later logger from passing its records on."""
+    for name in list(logging.root.manager.loggerDict):
+        if name.startswith("fsttta_nav"):
+            logging.getLogger(name).propagate = True
 
 
 @pytest.fixture(scope="session")

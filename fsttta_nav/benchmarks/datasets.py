@@ -2,19 +2,58 @@
 
 from pathlib import Path
 
+from fsttta_nav.benchmarks import submissions
+from fsttta_nav.benchmarks.continuous import submissions as continuous_submissions
+from fsttta_nav.benchmarks.continuous.course import ContinuousCourse
+from fsttta_nav.benchmarks.continuous.episodes import Episodes
+from fsttta_nav.benchmarks.continuous.r2r_ce import read_r2r_ce
+from fsttta_nav.benchmarks.course import Course
 from fsttta_nav.benchmarks.episodes import Dataset
+from fsttta_nav.benchmarks.graph_course import GraphCourse
 from fsttta_nav.benchmarks.matterport import read_matterport
 from fsttta_nav.benchmarks.tour import read_tour
 from fsttta_nav.errors import InputError
+from fsttta_nav.settings import EvaluationSettings
 
 
 def read_dataset(benchmark: str, data: Path, split: str = "val_unseen") -> Dataset:
     """Read a split of `reverie` or `r2r`, or a `tour`, which has no splits."""
-    data = data.expanduser()
-    if not data.exists():
-        raise InputError(f"the data folder {data} does not exist")
-    if benchmark == "tour":
-        return read_tour(data)
-    if benchmark in ("reverie", "r2r"):
-        return read_matterport(benchmark, data, split)
-    raise InputError(f"unknown benchmark {benchmark!r}; choose reverie, r2r or tour")
+    return read_tour(data) if benchmark == "tour" else read_matterport(benchmark, data, split)
+
+
+def read_course(settings: EvaluationSettings) -> Course:
+    """Read and check the episodes that the settings name."""
+    data = _read(settings)
+    if isinstance(data, Dataset):
+        return GraphCourse(data, settings)
+    return ContinuousCourse(data, settings)
+
+
+def score_file(settings: EvaluationSettings, path: Path, partial: bool = False) -> dict[str, float]:
+    """Return a submission's metrics. Unless it is `partial`, it must cover the whole split."""
+    data = _read(settings.model_copy(update={"limit": 0}))
+    if isinstance(data, Dataset):
+        return submissions.score_submission(data, path, partial)
+    return continuous_submissions.score_submission(data, path, partial)
+
+
+def _read(settings: EvaluationSettings) -> Dataset | Episodes:
+    for name, benchmarks in (
+        ("instruction", ("houses", "scene")),
+        ("start", ("scene",)),
+        ("narrate", ("houses", "scene", "r2r-ce")),
+    ):
+        if getattr(settings, name) and settings.benchmark not in benchmarks:
+            raise InputError(f"the setting {name} is only for {' and '.join(benchmarks)}")
+    # These two need the `sim` extra.
+    if settings.benchmark == "houses":
+        from fsttta_nav.benchmarks.continuous.houses import generate_houses
+
+        return generate_houses(settings)
+    if settings.benchmark == "scene":
+        from fsttta_nav.benchmarks.continuous.scene import read_scene
+
+        return read_scene(settings)
+    if settings.benchmark == "r2r-ce":
+        return read_r2r_ce(settings)
+    return read_dataset(settings.benchmark, settings.data_path, settings.split)

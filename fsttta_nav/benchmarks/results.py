@@ -7,10 +7,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from fsttta_nav.benchmarks.episodes import Dataset, Episode
-from fsttta_nav.benchmarks.metrics import Trajectory, average
-from fsttta_nav.benchmarks.players import Outcome
-from fsttta_nav.benchmarks.submissions import submission
+from fsttta_nav.benchmarks.course import Played
+from fsttta_nav.benchmarks.metrics import average
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import write_atomically, write_json
 from fsttta_nav.navigation.reports import Adaptation
@@ -19,21 +17,11 @@ FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Played:
-    """One episode, played and scored."""
-
-    episode: Episode
-    trajectory: Trajectory
-    outcome: Outcome
-    metrics: dict[str, float]
-    seconds: float
-
-
-@dataclass(frozen=True)
 class Order:
     """One pass over the episodes, from a reset."""
 
     played: list[Played]
+    seconds: list[float]  # for each episode
     adaptation: Adaptation
 
 
@@ -52,15 +40,20 @@ def prepare_folder(out: Path) -> Path:
 def summary(results: dict[str, Any], out: Path) -> str:
     """Put the contents of results.json into one line."""
     metrics = ", ".join(f"{name.upper()} {value:.1f}" for name, value in results["metrics"].items())
-    updates = results["updates"]
+    updates, settings = results["updates"], results["settings"]
     return (
-        f"{results['episodes']} episodes from {results['settings']['view_source']}: {metrics}; "
+        f"{results['episodes']} episodes ({settings['world']}, {settings['view_source']}): "
+        f"{metrics}; "
         f"{updates['fast']} fast and {updates['slow']} slow updates; results in {out}"
     )
 
 
 def write_results(
-    out: Path, dataset: Dataset, orders: list[Order], settings: dict[str, Any]
+    out: Path,
+    orders: list[Order],
+    submission: object,
+    settings: dict[str, Any],
+    caveats: tuple[str, ...],
 ) -> dict[str, Any]:
     """Write submission.json, episodes.jsonl and, last, results.json, whose contents it returns."""
     everything = [each for order in orders for each in order.played]
@@ -72,37 +65,37 @@ def write_results(
         "metrics": average([each.metrics for each in everything]),
         "updates": updates | {"drift": updates["drift"] / len(orders)},
         "endings": dict(Counter(each.outcome.ending.value for each in everything)),
-        "seconds": round(sum(each.seconds for each in everything), 1),
+        "seconds": round(sum(sum(order.seconds) for order in orders), 1),
         "orders": [
             {"metrics": average([each.metrics for each in order.played]), "updates": count}
             for order, count in zip(orders, counts, strict=True)
         ],
+        "caveats": list(caveats),
         "settings": settings,
     }
-    first = {each.episode.instruction.id: each.trajectory for each in orders[0].played}
-    write_json(out / "submission.json", submission(dataset, first), indent=None)
+    write_json(out / "submission.json", submission, indent=None)
     lines = (
-        json.dumps(_episode_record(each, number)) + "\n"
+        json.dumps(_episode_record(each, number, seconds)) + "\n"
         for number, order in enumerate(orders)
-        for each in order.played
+        for each, seconds in zip(order.played, order.seconds, strict=True)
     )
     write_atomically(out / "episodes.jsonl", "".join(lines).encode())
     write_json(out / "results.json", results)
     return results
 
 
-def _episode_record(played: Played, order: int) -> dict[str, Any]:
-    instruction = played.episode.instruction
+def _episode_record(played: Played, order: int, seconds: float) -> dict[str, Any]:
+    instruction = played.instruction
     return {
         "format": FORMAT,
         "order": order,
         "instr_id": instruction.id,
         "building": instruction.building,
         "instruction": instruction.text,
-        "trajectory": played.trajectory.path,
-        "object_id": played.trajectory.object_id,
+        "trajectory": played.trajectory,
+        "object_id": played.outcome.object_id,
         "ending": played.outcome.ending.value,
         "decisions": played.outcome.decisions,
         "metrics": played.metrics,
-        "seconds": round(played.seconds, 4),
+        "seconds": round(seconds, 4),
     }

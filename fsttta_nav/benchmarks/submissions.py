@@ -80,14 +80,21 @@ def score_submission(dataset: Dataset, path: Path, partial: bool = False) -> dic
         chosen = None if entry.object_id is None else str(entry.object_id)
         trajectory = Trajectory(tuple(entry.trajectory), chosen)
         scores[entry.instr_id] = score_episode(dataset, episode, trajectory)
+    return average_submitted(list(scores.values()), len(episodes), path, partial)
+
+
+def average_submitted(
+    scores: list[dict[str, float]], episodes: int, path: Path, partial: bool
+) -> dict[str, float]:
+    """Average a submission's scores, if it covers enough of a split of that many `episodes`."""
     if not scores:
         raise InputError(f"{path} holds no trajectories")
-    if len(scores) < len(episodes) and not partial:
+    if len(scores) < episodes and not partial:
         raise InputError(
-            f"{path} covers {len(scores)} of the split's {len(episodes)} instructions; "
+            f"{path} covers {len(scores)} of the split's {episodes} instructions; "
             "pass --partial to score those alone"
         )
-    return average(list(scores.values()))
+    return average(scores)
 
 
 def _problem(dataset: Dataset, episode: Episode, path: list[str]) -> str | None:

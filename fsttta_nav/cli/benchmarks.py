@@ -18,7 +18,7 @@ _REUSED_PANORAMAS = 10_000  # about 6 kB each
 
 def evaluate(
     benchmark: options.Benchmark,
-    data: options.Data,
+    data: options.Data = None,
     out: Annotated[
         str | None,
         typer.Option(help="The folder that the results are written to. (default runs/BENCHMARK)"),
@@ -40,41 +40,54 @@ def evaluate(
     given = {"benchmark": benchmark, "data": data, "split": split, "out": out, "orders": orders}
     given |= {"seed": seed, "limit": limit, "policy": policy, "adapt": adapt, "preset": preset}
     values = gather(overrides, given | {"normalize": normalize, "device": device})
+    run_evaluation(*split_settings({"out": f"runs/{benchmark}"} | values, frozen), ros)
+
+
+def split_settings(
+    values: dict[str, object], frozen: bool
+) -> tuple[AgentSettings, EvaluationSettings]:
+    """Sort a command's settings into the agent's and the evaluation's."""
+    rest = {name: values[name] for name in values if name not in EvaluationSettings.model_fields}
+    evaluation = parse_settings(
+        EvaluationSettings, {name: values[name] for name in values.keys() - rest}
+    )
     if frozen:
         for name in ("adapt", "normalize"):
-            if values.setdefault(name, "none") != "none":
-                raise InputError(f"--frozen contradicts --{name} {values[name]}; drop one of them")
-    chosen = {name: values.pop(name) for name in EvaluationSettings.model_fields if name in values}
-    evaluation = parse_settings(EvaluationSettings, {"out": f"runs/{benchmark}"} | chosen)
-    simulated = {"use_camera": benchmark == "tour", "reuse_panoramas": _REUSED_PANORAMAS}
-    agent = parse_settings(AgentSettings, simulated | values)
+            if rest.setdefault(name, "none") != "none":
+                raise InputError(f"--frozen contradicts --{name} {rest[name]}; drop one of them")
+    simulated = evaluation.suited_agent() | {"reuse_panoramas": _REUSED_PANORAMAS}
+    return parse_settings(AgentSettings, simulated | rest), evaluation
 
-    from fsttta_nav.benchmarks.datasets import read_dataset
 
-    # Also with --ros, so that a mistake in the data is reported before any node starts.
-    dataset = read_dataset(evaluation.benchmark, evaluation.data, evaluation.split)
-    if ros:
-        raise typer.Exit(evaluate_over_ros(agent, evaluation))
-
+def run_evaluation(agent: AgentSettings, evaluation: EvaluationSettings, ros: bool) -> None:
+    """Evaluate in this process, or in the two nodes."""
     from fsttta_nav.benchmarks import players, results, runner
+    from fsttta_nav.benchmarks.datasets import read_course
     from fsttta_nav.navigation.agent import Agent
 
-    outcome = runner.evaluate(dataset, players.DirectPlayer(Agent(agent)), evaluation)
+    # Also with ROS, so that a mistake in the data is reported before any node starts.
+    course = read_course(evaluation)
+    if ros:
+        del course
+        raise typer.Exit(evaluate_over_ros(agent, evaluation))
+    outcome = runner.evaluate(course, players.DirectPlayer(Agent(agent)), evaluation)
     print(results.summary(outcome, evaluation.out), file=sys.stderr)
 
 
 def score(
     file: Annotated[Path, typer.Argument(help="A submission in the leaderboard's format.")],
     benchmark: options.Benchmark,
-    data: options.Data,
+    data: options.Data = None,
     split: options.Split = None,
     partial: Annotated[
         bool, typer.Option("--partial", help="Allow a file that lacks some instructions.")
     ] = False,
+    overrides: options.Overrides = None,
 ) -> None:
     """Print a submission's metrics as JSON."""
-    from fsttta_nav.benchmarks.datasets import read_dataset
-    from fsttta_nav.benchmarks.submissions import score_submission
+    values = gather(overrides, {"benchmark": benchmark, "data": data, "split": split})
+    settings = parse_settings(EvaluationSettings, values)
 
-    dataset = read_dataset(benchmark, Path(data), split or "val_unseen")
-    print(json.dumps(score_submission(dataset, file, partial), indent=2))
+    from fsttta_nav.benchmarks.datasets import score_file
+
+    print(json.dumps(score_file(settings, file, partial), indent=2))

@@ -1,13 +1,13 @@
 """The `look` command."""
 
 import json
-import math
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from fsttta_nav.cli import options
+from fsttta_nav.geometry import bearing_in_words
 from fsttta_nav.settings import AgentSettings, parse_settings
 
 
@@ -38,13 +38,6 @@ def look(
         return
     for bearing, concepts in views:
         seen = ", ".join(f"{name} {score:.2f}" for name, score in concepts.items())
-        print(f"{_direction(bearing):>13}  {seen}")
+        print(f"{bearing_in_words(bearing):>13}  {seen}")
     if perception.panoramas_normalized:
         print("FIND normalised this panorama.")
-
-
-def _direction(bearing: float) -> str:
-    degrees = round(math.degrees(bearing))
-    if degrees % 180 == 0:
-        return "behind" if degrees else "ahead"
-    return f"{abs(degrees)} deg {'left' if degrees > 0 else 'right'}"

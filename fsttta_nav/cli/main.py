@@ -6,8 +6,8 @@ from typing import NoReturn
 
 import typer
 
-from fsttta_nav.cli import benchmarks, look, training
-from fsttta_nav.errors import InputError, one_line
+from fsttta_nav.cli import benchmarks, demo, look, training
+from fsttta_nav.errors import InputError, one_line, printable
 
 app = typer.Typer(
     help="Vision-and-language navigation for ROS 2, with online adaptation.",
@@ -15,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(demo.demo)
 app.command("eval")(benchmarks.evaluate)
 app.command()(benchmarks.score)
 app.command()(look.look)
@@ -29,7 +30,7 @@ def main() -> NoReturn:
     try:
         status = app(sys.argv[1:] or ["--help"], prog_name="fsttta-nav", standalone_mode=False)
     except typer.TyperException as error:
-        _refuse(f"{one_line(InputError(error.format_message()))} (see --help)")
+        _refuse(f"{printable(error.format_message())} (see --help)")
     except (InputError, OSError) as error:
         _refuse(one_line(error))
     sys.exit(status or 0)

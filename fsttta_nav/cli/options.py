@@ -14,14 +14,14 @@ def option(model: type[BaseModel], name: str) -> Any:
     """Make the option for a setting."""
     field = model.model_fields[name]
     notes = [constraints(field)]
-    notes += [] if field.is_required() or field.default == "" else [f"default {field.default}"]
+    notes += [] if field.default in ("", None) else [f"default {field.default}"]
     detail = "; ".join(filter(None, notes))
     text = f"{field.description} ({detail})" if detail else field.description
     return typer.Option(help=text, show_default=False)
 
 
 Benchmark = Annotated[str, option(EvaluationSettings, "benchmark")]
-Data = Annotated[str, option(EvaluationSettings, "data")]
+Data = Annotated[str | None, option(EvaluationSettings, "data")]
 Split = Annotated[str | None, option(EvaluationSettings, "split")]
 Policy = Annotated[str | None, option(AgentSettings, "policy")]
 Normalize = Annotated[str | None, option(AgentSettings, "normalize")]

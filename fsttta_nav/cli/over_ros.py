@@ -14,27 +14,33 @@ from typing import Any
 import yaml
 
 from fsttta_nav.errors import InputError
-from fsttta_nav.settings import AgentSettings, EvaluationSettings
+from fsttta_nav.settings import LOCKSTEP, AgentSettings, EvaluationSettings
 
 _POLL_SECONDS = 0.1
 _EXIT_SECONDS = 20.0
 _DOMAINS = range(1, 101)  # these use no ephemeral ports on Linux
 
 
+def missing_ros() -> str | None:
+    """Say what the nodes lack here, if anything."""
+    if find_spec("rclpy") is None:
+        return "ROS 2; source it, or install this package's `ros` extra"
+    if find_spec("fsttta_nav.msg") is None:
+        return "the package's messages; install it with pip or colcon"
+    return None
+
+
 def evaluate_over_ros(agent: AgentSettings, evaluation: EvaluationSettings) -> int:
     """Run both nodes until one exits, and return the exit status for the command."""
-    if find_spec("rclpy") is None:
-        raise InputError("--ros needs ROS 2; source it, or install this package's `ros` extra")
-    if find_spec("fsttta_nav.msg") is None:
-        raise InputError("--ros needs the package's messages; install it with pip or colcon")
-    lockstep = {"use_sim_time": True, "dry_run": True, "sync_tolerance": 0.0}
+    if missing := missing_ros():
+        raise InputError(f"--ros needs {missing}")
     with tempfile.TemporaryDirectory() as folder, ExitStack() as cleanup:
         cleanup.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the nodes are stopped
         nodes = []
         for name, parameters in (
-            ("navigator", agent.model_dump(mode="json") | lockstep),
-            ("sim_bridge", evaluation.model_dump(mode="json")),
+            ("navigator", agent.model_dump(mode="json") | LOCKSTEP),
+            ("sim_bridge", evaluation.model_dump(mode="json", exclude_none=True)),
         ):
             nodes.append(_start(name, parameters, Path(folder)))
             cleanup.callback(_stop, nodes[-1])

@@ -18,7 +18,19 @@ from fsttta_nav.navigation.loading import load_perception, load_policy, policy_p
 from fsttta_nav.navigation.navigator import Navigator
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
 from fsttta_nav.policy.concept.bundle import CONFIG_FILE, PERCEPTION_FILE
-from fsttta_nav.records import Decision, Ending, Instruction, Observation, Sensors, Views
+from fsttta_nav.records import (
+    Decision,
+    Ending,
+    Instruction,
+    Observation,
+    Recognition,
+    Sensors,
+    Views,
+)
+from fsttta_nav.sensing.depth import free_space_from_depth
+from fsttta_nav.sensing.free_space import FreeSpace
+from fsttta_nav.sensing.scans import free_space_from_scan
+from fsttta_nav.sensing.waypoints import propose
 from fsttta_nav.settings import AgentSettings
 
 _STATE_FORMAT = 1
@@ -39,7 +51,10 @@ class Agent:
         self._method: Method = Frozen()
         if settings.adapt != "none":
             self._method = Fstta(policy.adapted_parameters(), settings.fstta)
-        self._navigator = Navigator(policy, self._method, settings.max_decisions)
+        self._navigator = Navigator(
+            policy, self._method, settings.max_decisions, settings.waypoints.merge_distance
+        )
+        self._waypoints = settings.waypoints
         self.latencies: dict[str, float] = {}  # seconds for each stage of the latest decision
 
         # The concept policy's matrices are so small that a second thread only gets in the way.
@@ -65,7 +80,10 @@ class Agent:
     def step(self, sensors: Sensors) -> Decision:
         """Decide at the robot's present place."""
         began = time.perf_counter()
-        views, objects = self._see(sensors), sensors.objects
+        space = self._free_space(sensors)
+        candidates = sensors.candidates if space is None else propose(space, self._waypoints)
+        proposed = time.perf_counter()
+        (views, recognitions), objects = self._see(sensors), sensors.objects
         if objects is not None:
             objects = replace(objects, features=objects.features.to(self._device, torch.float32))
         seen = time.perf_counter()
@@ -73,14 +91,19 @@ class Agent:
             Observation(
                 sensors.pose,
                 views,
-                sensors.candidates,
-                sensors.place_id,
+                candidates,
+                sensors.place_id if space is None else "",
                 objects,
                 sensors.last_move,
+                None if space is None else space.can_reach,
             )
         )
-        self.latencies = {"perception": seen - began, "policy": time.perf_counter() - seen}
-        return decision
+        self.latencies = {
+            "waypoints": proposed - began,
+            "perception": seen - proposed,
+            "policy": time.perf_counter() - seen,
+        }
+        return replace(decision, reasons=replace(decision.reasons, recognitions=recognitions))
 
     def finish(self, outcome: Ending) -> None:
         """Close the instruction, if there is one."""
@@ -130,15 +153,27 @@ class Agent:
         )
         return {"policy": self.description.policy.sha256} | settings
 
-    def _see(self, sensors: Sensors) -> Views:
+    def _free_space(self, sensors: Sensors) -> FreeSpace | None:
+        source = self._waypoints.source
+        if source == "graph" and sensors.place_id:
+            return None
+        if source == "scan" and sensors.scan is not None:
+            return free_space_from_scan(sensors.scan, sensors.pose, self._waypoints)
+        if source == "depth" and sensors.depth is not None:
+            return free_space_from_depth(sensors.depth, sensors.pose, self._waypoints)
+        lacking = "place id" if source == "graph" else source
+        raise InputError(f"there is no {lacking}; supply it, or change waypoints.source")
+
+    def _see(self, sensors: Sensors) -> tuple[Views, tuple[Recognition, ...]]:
         if self._perception is not None:
             if sensors.panorama is None:
                 raise InputError("there is no panorama; supply one, or set use_camera to false")
-            return self._perception.detect(
-                self._perception.score(sensors.panorama, sensors.pose.yaw)
+            scores = self._perception.score(sensors.panorama, sensors.pose.yaw)
+            named = map(tuple, self._perception.name_concepts(scores))
+            return self._perception.detect(scores), tuple(
+                map(Recognition, scores.yaws.tolist(), named)
             )
         if sensors.views is None:
             raise InputError("there are no view features; supply them, or set use_camera to true")
-        return replace(
-            sensors.views, features=sensors.views.features.to(self._device, torch.float32)
-        )
+        features = sensors.views.features.to(self._device, torch.float32)
+        return replace(sensors.views, features=features), ()

@@ -1,6 +1,6 @@
 """From observations to decisions: the map, the policy and its adaptation."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import torch
@@ -8,6 +8,7 @@ import torch
 from fsttta_nav.adaptation.method import Frozen, Method
 from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import Floats
+from fsttta_nav.navigation.place_matching import PlaceMatcher
 from fsttta_nav.policy.interface import Assessment, Policy, PolicyEpisode
 from fsttta_nav.policy.topological_map import TopologicalMap
 from fsttta_nav.records import (
@@ -18,12 +19,15 @@ from fsttta_nav.records import (
     MoveResult,
     Observation,
     Place,
+    Reasons,
 )
+from fsttta_nav.settings import WaypointSettings
 
 
 @dataclass
 class _Task:
     policy: PolicyEpisode
+    matcher: PlaceMatcher
     places: TopologicalMap = field(default_factory=TopologicalMap)
     stop_probabilities: dict[int, float] = field(default_factory=dict)  # in order of visiting
     best_objects: dict[int, str] = field(default_factory=dict)
@@ -35,17 +39,21 @@ class Navigator:
     """Follows one instruction at a time. The caller owns the loop and moves the robot."""
 
     def __init__(
-        self, policy: Policy, adaptation: Method | None = None, max_decisions: int = 15
+        self,
+        policy: Policy,
+        adaptation: Method | None = None,
+        max_decisions: int = 15,
+        merge_distance: float = WaypointSettings().merge_distance,
     ) -> None:
         self._policy = policy
         self._adaptation = adaptation or Frozen()
-        self._max_decisions = max_decisions
+        self._max_decisions, self._merge_distance = max_decisions, merge_distance
         self._task: _Task | None = None
 
     def start(self, instruction: Instruction) -> None:
         """Begin an instruction with an empty map, pre-empting any that is unfinished."""
         self.finish(Ending.PREEMPTED)
-        self._task = _Task(self._policy.begin(instruction))
+        self._task = _Task(self._policy.begin(instruction), PlaceMatcher(self._merge_distance))
 
     def step(self, observation: Observation) -> Decision:
         """Decide at the robot's present place. Its tensors must be on the policy's device."""
@@ -54,7 +62,10 @@ class Navigator:
             raise RuntimeError("there is no instruction to follow; call start() first")
         self._check(observation)
         places = task.places
-        if observation.last_move is MoveResult.BLOCKED and task.target is not None:
+        if not observation.place_id:
+            here, neighbours = task.matcher.match(places, observation, task.target)
+            observation = replace(observation, place_id=here, candidates=neighbours)
+        elif observation.last_move is MoveResult.BLOCKED and task.target is not None:
             places.drop(task.target)
         places.visit(Place(observation.pose.position, observation.place_id), observation.candidates)
 
@@ -88,6 +99,11 @@ class Navigator:
                 places.places[number].id: logit
                 for number, logit in zip(frontier, logits[1:].tolist(), strict=True)
             },
+            reasons=Reasons(
+                float(probabilities[0]),
+                tuple(places.places[number] for number in frontier),
+                tuple(probabilities[1:].tolist()),
+            ),
         )
 
     def finish(self, outcome: Ending) -> None:
@@ -122,8 +138,8 @@ class Navigator:
             raise InputError(
                 f"got {len(observation.candidates)} candidates; the limit is {MAX_CANDIDATES}"
             )
-        if not observation.place_id or not all(place.id for place in observation.candidates):
-            raise InputError("the present place and every candidate need an id")
+        if observation.place_id and not all(place.id for place in observation.candidates):
+            raise InputError("on a graph, the candidates need an id each")
         if not len(observation.views.features):
             raise InputError("the observation has no views")
         wanted = self._policy.description
@@ -139,4 +155,4 @@ class Navigator:
                     f"{len(seen.yaws)} directions, but the policy needs width {width}"
                 )
             if not (seen.features.isfinite().all() and np.isfinite(seen.yaws).all()):
-                raise InputError(f"the {name} features at {observation.place_id} are not finite")
+                raise InputError(f"the {name} features are not finite")

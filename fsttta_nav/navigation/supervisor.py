@@ -7,10 +7,12 @@ from enum import Enum
 from typing import Protocol
 
 from fsttta_nav.geometry import yaw_between
-from fsttta_nav.records import Decision, Ending, Instruction, Place, Pose
+from fsttta_nav.records import Decision, Ending, Instruction, MoveResult, Place, Pose
 from fsttta_nav.settings import SupervisorSettings
 
 _STOREY = 1.5  # metres of height within which a pose is on a waypoint's floor
+_STILL = 0.1  # metres; a robot that stays within this has not moved
+_MAX_BLOCKED_MOVES = 3  # in a row
 
 
 class State(Enum):
@@ -38,8 +40,11 @@ class Robot(Protocol):
     def drive(self, hop: Hop) -> None:
         """Start a move."""
 
-    def conclude(self, ending: Ending, detail: str, interrupted: bool) -> None:
-        """Close the instruction. If it was `interrupted` in mid-move, the robot must halt."""
+    def halt(self) -> None:
+        """Give up the move, and stay."""
+
+    def conclude(self, ending: Ending, detail: str) -> None:
+        """Close the instruction. The robot is at rest, or has been told to halt."""
 
 
 class Supervisor:
@@ -58,6 +63,9 @@ class Supervisor:
         self.ending: Ending | None = None
         self.detail = ""
         self.waiting_for = ""
+        self.last_move = MoveResult.REACHED
+        self._blocked_moves = 0
+        self._last_motion: tuple[Pose, float] | None = None  # in this hop, with its stamp
         self._remaining: tuple[Place, ...] = ()
         self._pose: Pose | None = None
         self._began = self._state_began = 0.0
@@ -76,7 +84,7 @@ class Supervisor:
         """Begin an instruction, pre-empting the one in progress."""
         self.end(Ending.PREEMPTED, "a newer instruction took over")
         self.instruction, self.decision, self.ending, self.detail = instruction, None, None, ""
-        self._began = self._clock()
+        self._began, self.last_move, self._blocked_moves = self._clock(), MoveResult.REACHED, 0
         self._enter(State.WAITING)
 
     def sensors_missing(self, what: str) -> None:
@@ -96,16 +104,27 @@ class Supervisor:
             self.decision, self._remaining = decision, decision.route
             self._go_on()
 
-    def moved(self, pose: Pose) -> None:
-        """Take a pose measured since the present hop began."""
+    def moved(self, pose: Pose, stamp: float) -> None:
+        """Take a pose measured since the present hop began, at `stamp` seconds."""
         if self.state is not State.MOVING:
             return
+        assert self._pose is not None
         target = self._remaining[0].position
         near = math.dist(pose.position[:2], target[:2]) <= self._settings.arrival_tolerance
-        if near and abs(pose.position[2] - target[2]) <= _STOREY:
+        # A scan gives a waypoint the robot's own height, though stairs may lead to it.
+        climb = max(_STOREY, math.dist(self._pose.position[:2], target[:2]))
+        if near and abs(pose.position[2] - target[2]) <= climb:
+            self.last_move, self._blocked_moves = MoveResult.REACHED, 0
             self._pose, self._remaining = pose, self._remaining[1:]
             self._enter(State.DECIDING)  # at rest, should the task end here
             self._go_on()
+        elif (
+            not self._last_motion
+            or math.dist(pose.position, self._last_motion[0].position) > _STILL
+        ):
+            self._last_motion = pose, stamp
+        elif stamp - self._last_motion[1] > self._settings.stall_timeout:
+            self._give_up_the_move()
 
     def tick(self) -> None:
         """Enforce the time limits. Call it a few times a second."""
@@ -126,15 +145,31 @@ class Supervisor:
     def end(self, ending: Ending, detail: str) -> None:
         """End the instruction in progress, if there is one."""
         if self.busy:
-            interrupted = self.state is State.MOVING
+            if self.state is State.MOVING:
+                self._robot.halt()
             self.ending, self.detail = ending, detail
             self._enter(State.ENDED)
-            self._robot.conclude(ending, detail, interrupted)
+            self._robot.conclude(ending, detail)
+
+    def _give_up_the_move(self) -> None:
+        assert self.decision is not None
+        self.last_move = MoveResult.BLOCKED
+        self._blocked_moves += 1
+        if self.decision.final:
+            self.end(Ending.BLOCKED, "the way back to the best place is blocked")
+        elif self._blocked_moves >= _MAX_BLOCKED_MOVES:
+            self.end(
+                Ending.NO_PROGRESS, f"the robot stalled on {_MAX_BLOCKED_MOVES} moves in a row"
+            )
+        else:
+            self._robot.halt()
+            self._enter(State.WAITING)
 
     def _go_on(self) -> None:
         assert self.decision is not None and self._pose is not None
         if self._remaining:
             target = self._remaining[0].position
+            self._last_motion = None
             self._enter(State.MOVING)
             goal = Pose(target, yaw_between(self._pose.position, target))
             self._robot.drive(Hop(goal, self._remaining, self.decision))

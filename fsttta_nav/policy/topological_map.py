@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from fsttta_nav.geometry import Floats
+from fsttta_nav.geometry import Floats, Position
 from fsttta_nav.records import Place
 
 
@@ -29,7 +29,8 @@ class TopologicalMap:
         self.steps = 0
         self._first_hop: NDArray[np.int64] = np.empty((0, 0), np.int64)
         self._numbers: dict[str, int] = {}
-        self._dropped: list[int] = []
+        self._edges: set[tuple[int, int]] = set()
+        self.dropped: list[int] = []  # places that could not be reached
 
     @property
     def visited(self) -> NDArray[np.bool_]:
@@ -40,7 +41,7 @@ class TopologicalMap:
     def frontier(self) -> NDArray[np.bool_]:
         """Which places are unvisited and can be reached from the current one."""
         frontier: NDArray[np.bool_] = ~self.visited & np.isfinite(self.distances[self.current])
-        frontier[self._dropped] = False
+        frontier[self.dropped] = False
         return frontier
 
     def visit(self, place: Place, neighbours: Sequence[Place]) -> None:
@@ -55,18 +56,29 @@ class TopologicalMap:
         self.steps += 1
         self.visit_steps[here] = self.steps
         for other in self.neighbours:
-            length = math.dist(self.places[here].position, self.places[other].position)
-            if length < self.distances[here, other]:
-                self.distances[here, other] = self.distances[other, here] = length
-                self.hops[here, other] = self.hops[other, here] = 1
-                self._first_hop[here, other], self._first_hop[other, here] = other, here
-                if self.visit_steps[other]:
-                    self._allow_routes_through(other)
+            if self._join(here, other) and self.visit_steps[other]:
+                self._allow_routes_through(other)
         self._allow_routes_through(here)
 
     def drop(self, number: int) -> None:
         """Take a place that could not be reached off the frontier."""
-        self._dropped.append(number)
+        self.dropped.append(number)
+
+    def relocate(self, number: int, position: Position) -> None:
+        """Move a place to where the robot really arrived."""
+        if position != self.places[number].position:
+            self.places[number] = Place(position, self.places[number].id)
+            self.positions[number] = position
+            self._find_routes_anew()
+
+    def cut(self, first: int, second: int) -> None:
+        """Remove an edge that could not be driven."""
+        self._edges -= {(first, second), (second, first)}
+        self._find_routes_anew()
+
+    def number(self, place: Place) -> int:
+        """Return a known place's number."""
+        return self._numbers[place.id]
 
     def route_to(self, target: int) -> tuple[Place, ...]:
         """Return the shortest route from the current place, which it leaves out."""
@@ -94,6 +106,25 @@ class TopologicalMap:
         hops[:known, :known] = self.hops
         first_hop[:known, :known] = self._first_hop
         self.distances, self.hops, self._first_hop = distances, hops, first_hop
+
+    def _join(self, first: int, second: int) -> bool:
+        """Add an edge, and return whether it is shorter than the route so far."""
+        self._edges.add((first, second))
+        length = math.dist(self.places[first].position, self.places[second].position)
+        if length >= self.distances[first, second]:
+            return False
+        self.distances[first, second] = self.distances[second, first] = length
+        self.hops[first, second] = self.hops[second, first] = 1
+        self._first_hop[first, second], self._first_hop[second, first] = second, first
+        return True
+
+    def _find_routes_anew(self) -> None:
+        self.distances = np.where(np.eye(len(self.places)), 0.0, np.inf)
+        self.hops = np.zeros_like(self.hops)
+        for edge in sorted(self._edges):
+            self._join(*edge)
+        for via in np.flatnonzero(self.visited).tolist():
+            self._allow_routes_through(via)
 
     def _allow_routes_through(self, via: int) -> None:
         """One round of Floyd and Warshall's algorithm."""

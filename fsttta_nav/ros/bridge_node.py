@@ -5,7 +5,7 @@ import threading
 
 from rclpy.node import Node
 
-from fsttta_nav.benchmarks.datasets import read_dataset
+from fsttta_nav.benchmarks.datasets import read_course
 from fsttta_nav.benchmarks.results import summary
 from fsttta_nav.benchmarks.runner import evaluate
 from fsttta_nav.ros.parameters import declare_settings, read_settings
@@ -22,9 +22,9 @@ def run(stopping: threading.Event) -> None:
     try:
         declare_settings(node, EvaluationSettings)
         settings = read_settings(node, EvaluationSettings)
-        dataset = read_dataset(settings.benchmark, settings.data, settings.split)
+        course = read_course(settings)
         player = RemotePlayer(node, settings, stopping)
-        results = evaluate(dataset, player, settings, over_ros=True)
+        results = evaluate(course, player, settings, over_ros=True)
         _log.info("%s", summary(results, settings.out))
     except StoppedError:
         if player is not None:  # else a navigator that failed to start has the last word

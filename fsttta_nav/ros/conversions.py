@@ -8,12 +8,24 @@ import numpy as np
 import torch
 from builtin_interfaces.msg import Time
 from geometry_msgs import msg as geometry
+from sensor_msgs.msg import LaserScan
 
 from fsttta_nav import msg
 from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import Position, Quaternion, quaternion_from_yaw, yaw_from_quaternion
 from fsttta_nav.navigation.reports import Adaptation
-from fsttta_nav.records import Ending, Objects, Place, Pose, Sensors, Views
+from fsttta_nav.records import (
+    Decision,
+    Ending,
+    Objects,
+    Place,
+    Pose,
+    Reasons,
+    Recognition,
+    Scan,
+    Sensors,
+    Views,
+)
 
 NANOSECONDS = 10**9
 
@@ -55,8 +67,74 @@ def place_message(place: Place) -> msg.Place:
     return msg.Place(id=place.id, position=_point(place.position))
 
 
+def read_place(message: msg.Place) -> Place:
+    """Undo `place_message`."""
+    return Place(_position(message.position), message.id)
+
+
+def scan_message(scan: Scan, header: Any) -> LaserScan:
+    """Build a scan's message."""
+    return LaserScan(
+        header=header,
+        angle_min=scan.angle_min,
+        angle_max=scan.angle_min + scan.angle_increment * (len(scan.ranges) - 1),
+        angle_increment=scan.angle_increment,
+        range_min=scan.range_min,
+        range_max=scan.range_max,
+        ranges=array("f", scan.ranges.tobytes()),
+    )
+
+
+def read_scan(message: LaserScan) -> Scan:
+    """Undo `scan_message`."""
+    ranges = np.array(message.ranges, np.float32)
+    return Scan(
+        ranges, message.angle_min, message.angle_increment, message.range_min, message.range_max
+    )
+
+
+def decision_message(decision: Decision, instruction_id: str, header: Any) -> msg.Decision:
+    """Build the message of a decision and its reasons."""
+    reasons = decision.reasons
+    return msg.Decision(
+        header=header,
+        instruction_id=instruction_id,
+        step=decision.step,
+        route=list(map(place_message, decision.route)),
+        ending=ending_message(decision.ending, ""),
+        object_id=decision.object_id or "",
+        confidence=decision.confidence,
+        entropy=decision.entropy,
+        stop_probability=reasons.stop_probability,
+        candidates=list(map(place_message, reasons.candidates)),
+        probabilities=array("f", reasons.probabilities),
+        recognitions=[
+            msg.Recognition(yaw=each.yaw, concepts=each.concepts) for each in reasons.recognitions
+        ],
+    )
+
+
+def read_decision(message: msg.Decision) -> Decision:
+    """Undo `decision_message`. The logits are not carried."""
+    reasons = Reasons(
+        message.stop_probability,
+        tuple(map(read_place, message.candidates)),
+        tuple(message.probabilities),
+        tuple(Recognition(each.yaw, tuple(each.concepts)) for each in message.recognitions),
+    )
+    return Decision(
+        message.step,
+        tuple(map(read_place, message.route)),
+        read_ending(message.ending) if message.ending.reason else None,
+        message.confidence,
+        message.entropy,
+        message.object_id or None,
+        reasons=reasons,
+    )
+
+
 def viewpoint_message(sensors: Sensors, header: Any) -> msg.Viewpoint:
-    """Pack all of a step's input but the pose and the panorama."""
+    """Pack a step's place on a graph, and its ready-made features."""
     message = msg.Viewpoint(
         header=header, id=sensors.place_id, candidates=list(map(place_message, sensors.candidates))
     )
@@ -82,7 +160,7 @@ def read_viewpoint(message: msg.Viewpoint, pose: Pose) -> Sensors:
         objects = Objects(
             tuple(message.object_ids), seen.features, seen.yaws, seen.elevations, sizes
         )
-    candidates = tuple(Place(_position(each.position), each.id) for each in message.candidates)
+    candidates = tuple(map(read_place, message.candidates))
     return Sensors(pose, candidates, message.id, views=views, objects=objects)
 
 

@@ -11,7 +11,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 from pydantic import BaseModel
 
-from fsttta_nav.settings import constraints
+from fsttta_nav.settings import constraints, declarations
 
 AGENT_ARGUMENTS = ("policy", "adapt", "preset", "normalize", "encoder", "device")
 
@@ -27,7 +27,8 @@ def common_arguments(default_file: str) -> list[DeclareLaunchArgument]:
 
 def setting_arguments(model: type[BaseModel], names: Iterable[str]) -> list[DeclareLaunchArgument]:
     """Declare an argument for each setting. Left empty, it leaves the parameter file's value."""
-    fields = {name: model.model_fields[name] for name in names}
+    declared = dict(declarations(model))
+    fields = {name: declared[name] for name in names}
     return [
         DeclareLaunchArgument(
             name, default_value="", description=f"{field.description} {constraints(field)}".strip()

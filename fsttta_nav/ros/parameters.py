@@ -3,6 +3,7 @@
 from typing import Any
 
 from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.node import Node
 
@@ -28,11 +29,11 @@ def declare_settings(node: Node, model: type[BaseModel]) -> None:
             dynamic_typing=True,
         )
         # An FSTTA setting stays unset until it overrides its preset.
-        unset = field.is_required() or name.startswith("fstta.")
+        default = None if name.startswith("fstta.") else to_jsonable_python(field.default)
         if node.has_parameter(name):
             node.set_descriptor(name, descriptor)
         else:
-            node.declare_parameter(name, None if unset else field.default, descriptor)
+            node.declare_parameter(name, default, descriptor)
 
 
 def read_settings(node: Node, model: type[Model]) -> Model:

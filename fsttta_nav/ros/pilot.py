@@ -9,7 +9,7 @@ from typing import Any
 from nav_msgs.msg import Odometry
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
-from sensor_msgs.msg import CompressedImage, Image
+from sensor_msgs.msg import CompressedImage, Image, LaserScan
 
 from fsttta_nav.action import FollowInstruction
 from fsttta_nav.errors import InputError
@@ -25,7 +25,7 @@ from fsttta_nav.ros.conversions import (
     read_pose,
     updates_message,
 )
-from fsttta_nav.ros.inbox import Inbox
+from fsttta_nav.ros.inbox import Inbox, needed_topics
 from fsttta_nav.ros.outputs import Outputs
 from fsttta_nav.ros.worker import Reply, Worker
 from fsttta_nav.settings import NodeSettings
@@ -54,25 +54,26 @@ class Pilot:
         self.outputs = Outputs(node, settings.dry_run)
         self.worker = Worker(node, agent)
         self._supervisor = Supervisor(self, settings, self._now)
-        self._inbox = Inbox(settings.use_camera, settings.sync_tolerance)
+        self._inbox = Inbox(needed_topics(settings), settings.sync_tolerance)
         self.task: Task | None = None
         self._odometry: Any | None = None  # the newest usable one
         self._hop_stamp = 0  # nanoseconds; a pose must be newer to count as arrival
         self._frame = ""  # of the instruction's map
         self._subscriptions = [
-            node.create_subscription(Odometry, topics.ODOMETRY, self._on_odometry, topics.QUEUED),
-            node.create_subscription(
-                Viewpoint, topics.VIEWPOINT, self._on_viewpoint, topics.NEWEST
-            ),
+            node.create_subscription(Odometry, topics.ODOMETRY, self._on_odometry, topics.QUEUED)
         ]
-        if settings.use_camera:
-            self._subscriptions += [
-                node.create_subscription(kind, name, self._on_image, topics.NEWEST)
-                for kind, name in (
-                    (Image, topics.IMAGE),
-                    (CompressedImage, f"{topics.IMAGE}/compressed"),
-                )
-            ]
+        # The bridge sends each scan once, so none may be lost.
+        simulated = node.get_parameter("use_sim_time").value and not settings.sync_tolerance
+        for kind, name, held_as, quality in (
+            (Viewpoint, topics.VIEWPOINT, topics.VIEWPOINT, topics.NEWEST),
+            (Image, topics.IMAGE, topics.IMAGE, topics.NEWEST),
+            (CompressedImage, f"{topics.IMAGE}/compressed", topics.IMAGE, topics.NEWEST),
+            (Image, topics.DEPTH, topics.DEPTH, topics.NEWEST),
+            (LaserScan, topics.SCAN, topics.SCAN, topics.NEWEST if simulated else topics.SENSOR),
+        ):
+            if held_as in needed_topics(settings):
+                callback = self._receiver(held_as)
+                self._subscriptions.append(node.create_subscription(kind, name, callback, quality))
         # On the steady clock, so that the status goes on while simulated time stands still.
         steady = Clock(clock_type=ClockType.STEADY_TIME)
         self._timer = node.create_timer(_TICK_SECONDS, self._tick, clock=steady)
@@ -92,7 +93,7 @@ class Pilot:
         self.task, self._frame = task, ""
         self._inbox.clear(task.not_before)
         self.worker.submit(
-            lambda agent: agent.start(task.instruction), partial(self._on_reply, task)
+            lambda agent: agent.start(task.instruction), partial(self._on_reply, task, None)
         )
         self._try_to_decide()
 
@@ -106,13 +107,17 @@ class Pilot:
         self._hop_stamp = nanoseconds_of(self._odometry.header.stamp)
         self.outputs.move(self.task.instruction.id, hop, self._odometry.header)
 
-    def conclude(self, ending: Ending, detail: str, interrupted: bool) -> None:
-        """Stop the robot at once, and give the result when the agent has closed the task."""
+    def halt(self) -> None:
+        """Make the robot's present pose its goal."""
+        self.outputs.halt(self._odometry)
+
+    def conclude(self, ending: Ending, detail: str) -> None:
+        """Announce the end, and give the result when the agent has closed the task."""
         task, self.task = self.task, None
         assert task is not None
         decision, decisions = self._supervisor.decision, self._supervisor.decisions
         if self._odometry is not None:
-            self.outputs.stop(task.instruction.id, decision, self._odometry, halt=interrupted)
+            self.outputs.stop(task.instruction.id, decision, self._odometry)
         self.outputs.report(self._supervisor, self.worker)
         if not ending.completed:
             _log.warning("instruction %r ended, %s: %s", task.instruction.id, ending.value, detail)
@@ -153,16 +158,15 @@ class Pilot:
         stamp = nanoseconds_of(message.header.stamp)
         if self._supervisor.state is State.MOVING and stamp > self._hop_stamp:
             self._inbox.not_before = stamp
-            self._supervisor.moved(pose)
+            self._supervisor.moved(pose, stamp / NANOSECONDS)
         self._try_to_decide()
 
-    def _on_viewpoint(self, message: Viewpoint) -> None:
-        self._inbox.viewpoint = message
-        self._try_to_decide()
+    def _receiver(self, topic: str) -> Callable[[Any], None]:
+        def receive(message: Any) -> None:
+            self._inbox.messages[topic] = message
+            self._try_to_decide()
 
-    def _on_image(self, message: Image | CompressedImage) -> None:
-        self._inbox.image = message
-        self._try_to_decide()
+        return receive
 
     def _try_to_decide(self) -> None:
         if self.task is None or self._supervisor.state is not State.WAITING:
@@ -173,16 +177,19 @@ class Pilot:
             return
         self._frame = found.odometry.header.frame_id
         self._supervisor.sensors_ready(read_pose(found.odometry.pose.pose))
+        last_move = self._supervisor.last_move
         self.worker.submit(
-            lambda agent: agent.step(found.decode()), partial(self._on_reply, self.task)
+            lambda agent: agent.step(found.decode(last_move)),
+            partial(self._on_reply, self.task, found.odometry.header),
         )
 
-    def _on_reply(self, task: Task, reply: Reply) -> None:
+    def _on_reply(self, task: Task, header: Any, reply: Reply) -> None:
         if task is not self.task:
             return  # it was cancelled or pre-empted while the agent worked
         if reply.error is not None:
             self.end(Ending.ERROR, reply.error)
         elif reply.value is not None:
+            self.outputs.explain(task.instruction.id, reply.value, header)
             self._supervisor.decided(reply.value)
             if task is self.task:
                 self._report()

@@ -1,35 +1,33 @@
 """Playing episodes against a navigator node: the bridge is its sensors, controller and clock."""
 
 import logging
+import math
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from nav_msgs.msg import Odometry
 from pydantic import ValidationError
 from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
-from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import Image
-from std_msgs.msg import Header, String
+from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
 from fsttta_nav.action import FollowInstruction
-from fsttta_nav.benchmarks.players import Outcome
+from fsttta_nav.benchmarks.players import Outcome, Watcher
 from fsttta_nav.errors import InputError, one_line
-from fsttta_nav.msg import Viewpoint, Waypoint
+from fsttta_nav.msg import Decision, Waypoint
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
-from fsttta_nav.records import Ending, Instruction
+from fsttta_nav.records import Ending, Instruction, Sensors
 from fsttta_nav.ros import conversions, topics
-from fsttta_nav.ros.images import image_message
-from fsttta_nav.settings import EvaluationSettings
-from fsttta_nav.sim.graph_world import GraphWorld
+from fsttta_nav.ros.inbox import needed_topics
+from fsttta_nav.ros.simulated_robot import SimulatedRobot
+from fsttta_nav.settings import STANDING_SECONDS, EvaluationSettings, SupervisorSettings
+from fsttta_nav.sim.world import World
 
-_FRAME = "map"
-_HOP_NANOSECONDS = 250_000_000  # simulated time for each hop
+_ARRIVAL_TOLERANCE = SupervisorSettings().arrival_tolerance
 _SPIN_SECONDS = 0.1
 _ANSWER_SECONDS = 30.0  # for what a live navigator answers at once
 _RETRY_SECONDS = 2.0
@@ -48,10 +46,9 @@ class RemotePlayer:
         self._node, self._settings, self._stopping = node, settings, stopping
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(node)
-        self._clock = node.create_publisher(Clock, "/clock", topics.NEWEST)
-        self._odometry = node.create_publisher(Odometry, topics.ODOMETRY, topics.QUEUED)
-        self._viewpoint = node.create_publisher(Viewpoint, topics.VIEWPOINT, topics.QUEUED)
-        self._image = node.create_publisher(Image, topics.IMAGE, topics.NEWEST)
+        self._robot = SimulatedRobot(node)
+        self._sensors: Sensors | None = None  # the latest that were sent
+        self._decisions: deque[Decision] = deque(maxlen=1)
         self._waypoints: deque[Waypoint] = deque()
         self._configurations: deque[String] = deque(maxlen=1)
         self._action = ActionClient(node, FollowInstruction, topics.FOLLOW_INSTRUCTION)
@@ -59,13 +56,19 @@ class RemotePlayer:
         node.create_subscription(
             Waypoint, topics.WAYPOINT, lambda each: self._waypoints.append(each), topics.RETAINED
         )
+        if settings.narrate:
+            node.create_subscription(
+                Decision,
+                topics.DECISION,
+                lambda each: self._decisions.append(each),
+                topics.RETAINED,
+            )
         node.create_subscription(
             String,
             topics.CONFIGURATION,
             lambda each: self._configurations.append(each),
             topics.LATCHED,
         )
-        self._time = 0  # nanoseconds
         self._adaptation = Adaptation()
         self.description = self._connect()
 
@@ -73,7 +76,7 @@ class RemotePlayer:
         """Call `reset_state`. A first reply can be lost to discovery, so it is asked again."""
         deadline = time.monotonic() + _ANSWER_SECONDS
         while time.monotonic() < deadline:
-            self._advance_clock()  # a navigator that served another bridge meets the new time now
+            self._robot.advance_clock()  # a navigator that served before meets the new time now
             reply = self._reset.call_async(Trigger.Request())
             if self._wait(reply.done, _RETRY_SECONDS):
                 if not reply.result().success:
@@ -86,19 +89,28 @@ class RemotePlayer:
         """Return the counters of the latest result."""
         return self._adaptation
 
-    def play(self, instruction: Instruction, world: GraphWorld) -> Outcome:
+    def play(self, instruction: Instruction, world: World, watch: Watcher | None = None) -> Outcome:
         """Start the instruction as a goal, and follow the waypoints until its result comes."""
         deadline = time.monotonic() + self._settings.episode_timeout
         self._waypoints.clear()
-        self._advance_clock()
+        self._robot.advance_clock()
         handle = self._send_goal(instruction)
         result = handle.get_result_async()
         try:
-            self._publish(world, look=True)
+            self._robot.publish_pose(world)
+            self._look(world)
             while self._wait(lambda: result.done() or self._waypoints, deadline - time.monotonic()):
                 if result.done():
-                    return self._outcome(result.result().result, instruction)
-                self._follow(self._waypoints.popleft(), instruction, world)
+                    outcome = self._outcome(result.result().result, instruction)
+                    if watch is not None and outcome.finished:
+                        self._show(watch)
+                    return outcome
+                waypoint = self._waypoints.popleft()
+                ours = self._is_current(waypoint) and waypoint.instruction_id == instruction.id
+                if ours and waypoint.action == Waypoint.MOVE:
+                    if watch is not None:
+                        self._show(watch)
+                    self._follow(waypoint, world)
         finally:
             if not result.done():
                 handle.cancel_goal_async()
@@ -120,8 +132,8 @@ class RemotePlayer:
             description = AgentDescription.model_validate_json(self._configurations[0].data)
         except ValidationError as error:
             raise InputError(f"the navigator is of another version: {one_line(error)}") from error
-        needed = [self._odometry, self._viewpoint]
-        needed += [self._image] if description.settings.use_camera else []
+        names = [topics.ODOMETRY, *needed_topics(description.settings)]
+        needed = [self._robot.publishers[name] for name in names]
 
         def matched() -> bool:
             # Other subscribers, such as a recorder, must not pass for the navigator.
@@ -145,7 +157,7 @@ class RemotePlayer:
             id=instruction.id,
             building=instruction.building,
             token_ids=instruction.token_ids,
-            not_before=conversions.stamp_of(self._time),
+            not_before=conversions.stamp_of(self._robot.time),
         )
         sent = self._action.send_goal_async(goal)
         if not self._wait(sent.done, _ANSWER_SECONDS) or not sent.result().accepted:
@@ -155,13 +167,18 @@ class RemotePlayer:
             )
         return sent.result()
 
-    def _follow(self, waypoint: Waypoint, instruction: Instruction, world: GraphWorld) -> None:
-        answers_this_step = conversions.nanoseconds_of(waypoint.header.stamp) == self._time
-        ours = answers_this_step and waypoint.instruction_id == instruction.id
-        if ours and waypoint.action == Waypoint.MOVE:
-            world.move(waypoint.route[0].id)
-            self._advance_clock()
-            self._publish(world, look=len(waypoint.route) == 1 and not waypoint.is_final)
+    def _follow(self, waypoint: Waypoint, world: World) -> None:
+        """Drive one hop, and look round if the navigator is to decide there."""
+        target = conversions.read_place(waypoint.route[0])
+        world.move(target)
+        self._robot.advance_clock()
+        self._robot.publish_pose(world)
+        stalled = math.dist(world.pose.position[:2], target.position[:2]) > _ARRIVAL_TOLERANCE
+        if stalled:
+            self._robot.advance_clock(STANDING_SECONDS)
+            self._robot.publish_pose(world)
+        if not waypoint.is_final and (stalled or len(waypoint.route) == 1):
+            self._look(world)
 
     def _outcome(self, result: FollowInstruction.Result, instruction: Instruction) -> Outcome:
         ending = conversions.read_ending(result.ending)
@@ -170,21 +187,24 @@ class RemotePlayer:
         self._adaptation = conversions.read_updates(result.updates)
         return Outcome(ending, result.decisions, result.object_id or None)
 
-    def _advance_clock(self) -> None:
-        self._time += _HOP_NANOSECONDS
-        self._clock.publish(Clock(clock=conversions.stamp_of(self._time)))
+    def _look(self, world: World) -> None:
+        self._sensors = world.sense()
+        self._robot.publish_sensors(self._sensors)
 
-    def _publish(self, world: GraphWorld, look: bool) -> None:
-        header = Header(stamp=conversions.stamp_of(self._time), frame_id=_FRAME)
-        odometry = Odometry(header=header, child_frame_id="base_link")
-        odometry.pose.pose = conversions.pose_message(world.pose.position, world.orientation)
-        self._odometry.publish(odometry)
-        if look:
-            sensors = world.sense()
-            self._viewpoint.publish(conversions.viewpoint_message(sensors, header))
-            if sensors.panorama is not None:
-                camera = Header(stamp=header.stamp, frame_id="base_link")
-                self._image.publish(image_message(sensors.panorama, camera))
+    def _show(self, watch: Watcher) -> None:
+        """Pass on the decision about the latest look. Its message may trail the waypoint's."""
+        sensors, self._sensors = self._sensors, None
+        if sensors is None:
+            return
+
+        def arrived() -> bool:
+            return bool(self._decisions) and self._is_current(self._decisions[-1])
+
+        if self._wait(arrived, _ANSWER_SECONDS):
+            watch(sensors, conversions.read_decision(self._decisions[-1]))
+
+    def _is_current(self, message: Waypoint | Decision) -> bool:
+        return conversions.nanoseconds_of(message.header.stamp) == self._robot.time
 
     def _wait(self, condition: Callable[[], object], seconds: float) -> bool:
         """Serve callbacks until `condition` holds, and return false if time runs out first."""

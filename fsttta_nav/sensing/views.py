@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -17,18 +18,24 @@ from fsttta_nav.geometry import (
     row_from_elevation,
     wrap,
 )
-from fsttta_nav.records import Image
+from fsttta_nav.records import Depth, Image
 from fsttta_nav.sensing.images import read_image
 
 MIN_PANORAMA_WIDTH, MAX_PANORAMA_WIDTH = 64, 16_384
 _OVERSAMPLING = 1.25  # panorama pixels to one pixel at a view's centre
+
+Pixels = TypeVar("Pixels", Image, Depth)
 
 
 def check_panorama(panorama: Image, origin: str = "the panorama") -> None:
     """Refuse what cannot be a full equirectangular RGB image."""
     if panorama.ndim != 3 or panorama.shape[2] != 3 or panorama.dtype != np.uint8:
         raise InputError(f"{origin} must be uint8 RGB, not {panorama.dtype} {panorama.shape}")
-    height, width, _ = panorama.shape
+    check_panorama_size(panorama.shape[0], panorama.shape[1], origin)
+
+
+def check_panorama_size(height: int, width: int, origin: str) -> None:
+    """Refuse a size that a full equirectangular image cannot have."""
     if abs(width - 2 * height) > 0.02 * width:
         raise InputError(
             f"{origin} is {width}x{height}, but a 360 by 180 degree equirectangular image "
@@ -48,7 +55,7 @@ def read_panorama(path: Path) -> Image:
     return panorama
 
 
-def turn_panorama(panorama: Image, from_yaw: float, to_yaw: float) -> Image:
+def turn_panorama(panorama: Pixels, from_yaw: float, to_yaw: float) -> Pixels:
     """Roll a panorama whose centre faces `from_yaw` so that it faces `to_yaw`.
 
     Each yaw is rounded to a whole column, so that turning through any yaw and on to 0 gives the

@@ -14,7 +14,7 @@ from fsttta_nav.files import read_json
 from fsttta_nav.geometry import yaw_from_heading
 from fsttta_nav.perception.vocabulary import Vocabulary
 from fsttta_nav.records import Views
-from fsttta_nav.sim.graph_world import Sight
+from fsttta_nav.sim.world import Sight
 
 CAPTIONS_PER_PLACE = 8
 _YAWS = yaw_from_heading(np.arange(CAPTIONS_PER_PLACE) * math.tau / CAPTIONS_PER_PLACE)

@@ -12,7 +12,7 @@ from fsttta_nav.errors import InputError, one_line
 from fsttta_nav.geometry import yaw_from_heading
 from fsttta_nav.policy.duet.inputs import VIEW_ELEVATIONS, VIEW_YAWS, VIEWS
 from fsttta_nav.records import Objects, Views
-from fsttta_nav.sim.graph_world import Sight
+from fsttta_nav.sim.world import Sight
 
 VIEW_STORE = Path("R2R/features/pth_vit_base_patch16_224_imagenet.hdf5")
 OBJECT_STORE = Path("REVERIE/features/obj.avg.top3.min80_vit_base_patch16_224_imagenet.hdf5")

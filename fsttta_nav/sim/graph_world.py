@@ -1,28 +1,10 @@
 """A world in which the agent hops along the edges of a navigation graph."""
 
-from dataclasses import dataclass
-from typing import Protocol
-
 from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import Quaternion, quaternion_from_yaw, yaw_between, yaw_from_quaternion
-from fsttta_nav.records import Image, Objects, Pose, Sensors, Views
+from fsttta_nav.records import Place, Pose, Sensors
 from fsttta_nav.sim.graph import Graph
-
-
-@dataclass(frozen=True, eq=False)
-class Sight:
-    """What a view source shows at one place: a panorama, or else ready-made views."""
-
-    panorama: Image | None = None
-    views: Views | None = None
-    objects: Objects | None = None
-
-
-class ViewSource(Protocol):
-    """Supplies what is seen."""
-
-    def look(self, building: str, place_id: str, yaw: float) -> Sight:
-        """Return what an agent that faces `yaw` sees."""
+from fsttta_nav.sim.world import ViewSource
 
 
 class GraphWorld:
@@ -33,7 +15,6 @@ class GraphWorld:
     ) -> None:
         self._building, self._graph, self._source = building, graph, source
         self.path = [start]
-        # Kept as a message carries it, so that a run over ROS sees bit for bit the same yaw.
         self.orientation: Quaternion = quaternion_from_yaw(yaw)
 
     @property
@@ -49,10 +30,10 @@ class GraphWorld:
         neighbours = self._graph.neighbours[here]
         return Sensors(pose, neighbours, here, sight.panorama, sight.views, sight.objects)
 
-    def move(self, place_id: str) -> None:
-        """Hop to a neighbour, and face the direction of travel."""
-        if not self._graph.adjacent(self.path[-1], place_id):
-            raise InputError(f"no edge joins {self.path[-1]} to {place_id} in {self._building}")
-        target = self._graph.places[place_id].position
+    def move(self, place: Place) -> None:
+        """Hop to the neighbour with that id, and face the direction of travel."""
+        if not self._graph.adjacent(self.path[-1], place.id):
+            raise InputError(f"no edge joins {self.path[-1]} to {place.id} in {self._building}")
+        target = self._graph.places[place.id].position
         self.orientation = quaternion_from_yaw(yaw_between(self.pose.position, target))
-        self.path.append(place_id)
+        self.path.append(place.id)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from fsttta_nav.sensing.views import read_panorama, turn_panorama
-from fsttta_nav.sim.graph_world import Sight
+from fsttta_nav.sim.world import Sight
 
 _CACHED_PHOTOGRAPHS = 4
 

@@ -30,7 +30,7 @@ def walk(tour_folder):
     world = GraphWorld("tour", tour.graphs["tour"], source, "start", 0.0)
     steps = [world.sense()]
     for place in TO_KITCHEN[1:]:
-        world.move(place)
+        world.move(tour.graphs["tour"].places[place])
         steps.append(world.sense())
     return steps
 
@@ -50,6 +50,7 @@ def replay(agent, walk, episodes):
 
 def settings(policy, **changes):
     values = {"adapt": "fstta", "normalize": "find-selective", "device": "cpu"}
+    values |= {"waypoints": {"source": "graph"}}
     values |= {"fstta": {"fast_interval": 1, "fast_rate": 0.01}, "find": {"selection_batches": 4}}
     return AgentSettings(policy=str(policy), **values | changes)
 

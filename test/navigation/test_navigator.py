@@ -93,7 +93,7 @@ def test_only_a_completed_instruction_is_learned_from():
         ({"views": replace(VIEWS, features=torch.zeros(1, 5))}, r"\(1, 5\).*needs width 1"),
         ({"views": replace(VIEWS, features=torch.full((1, 1), math.nan))}, "not finite"),
         ({"candidates": tuple(Place((1, n, 0), str(n)) for n in range(129))}, "limit is 128"),
-        ({"place_id": ""}, "need an id"),
+        ({"candidates": (Place((1, 0, 0)),)}, "need an id"),
     ],
 )
 def test_an_unusable_observation_gives_no_decision(change, cause):

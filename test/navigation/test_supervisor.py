@@ -3,7 +3,7 @@ import math
 import pytest
 
 from fsttta_nav.navigation.supervisor import State, Supervisor
-from fsttta_nav.records import Decision, Ending, Instruction, Place, Pose
+from fsttta_nav.records import Decision, Ending, Instruction, MoveResult, Place, Pose
 from fsttta_nav.settings import SupervisorSettings
 
 NORTH, EAST = Place((0, 2, 0), "north"), Place((2, 2, 0), "east")
@@ -12,21 +12,30 @@ NORTH, EAST = Place((0, 2, 0), "north"), Place((2, 2, 0), "east")
 class Rig:
     def __init__(self):
         self.now, self.goals, self.endings = 100.0, [], []
+        self.halts = 0
         self.supervisor = Supervisor(self, SupervisorSettings(), lambda: self.now)
         self.supervisor.start(Instruction("a", "go"))
 
     def drive(self, hop):
         self.goals.append(hop.goal)
 
-    def conclude(self, ending, detail, interrupted):
-        self.endings.append((ending, interrupted))
+    def halt(self):
+        self.halts += 1
+
+    def conclude(self, ending, detail):
+        self.endings.append((ending, self.halts > 0))
 
     def decide(self, *route, ending=None):
         self.supervisor.sensors_ready(Pose((0, 0, 0), 0.0))
         self.supervisor.decided(Decision(0, route, ending, 1.0, 0.0))
 
     def arrive(self, x, y, z=0):
-        self.supervisor.moved(Pose((x, y, z), 0.0))
+        self.supervisor.moved(Pose((x, y, z), 0.0), self.now)
+
+    def stall(self):
+        self.arrive(0, 0.5)
+        self.now += 16
+        self.arrive(0, 0.55)
 
     def wait(self, seconds):
         self.now += seconds
@@ -54,6 +63,40 @@ def test_a_final_decision_ends_the_task_on_arrival(rig):
     assert rig.endings == []
     rig.arrive(0, 2)
     assert rig.endings == [(Ending.STOPPED, False)]
+
+
+def test_a_waypoint_from_a_scan_is_reached_at_the_top_of_the_stairs(rig):
+    rig.decide(NORTH)
+    rig.arrive(0, 2, 1.8)
+    assert rig.supervisor.state is State.WAITING
+
+
+def test_a_stalled_robot_is_halted_and_decides_again_but_not_for_ever(rig):
+    for attempt in (1, 2):
+        rig.decide(NORTH)
+        rig.stall()
+        assert (rig.halts, rig.endings) == (attempt, [])
+        assert (rig.supervisor.state, rig.supervisor.last_move) == (
+            State.WAITING,
+            MoveResult.BLOCKED,
+        )
+    rig.decide(NORTH)
+    rig.stall()
+    assert rig.endings == [(Ending.NO_PROGRESS, True)]
+
+
+def test_a_slow_robot_has_not_stalled(rig):
+    rig.decide(NORTH)
+    for step in range(6):
+        rig.now += 9
+        rig.arrive(0, 0.06 * step)
+    assert (rig.halts, rig.supervisor.state) == (0, State.MOVING)
+
+
+def test_a_blocked_way_back_ends_the_task(rig):
+    rig.decide(NORTH, ending=Ending.STOPPED)
+    rig.stall()
+    assert rig.endings == [(Ending.BLOCKED, True)]
 
 
 def test_missing_sensors_are_named_when_the_wait_runs_out(rig):

@@ -59,7 +59,7 @@ def test_the_shipped_policy_tells_left_from_right():
         logits = decide(f"Turn {side} and walk through the door.", junction()).move_logits
         return logits["bedroom"] - logits["bathroom"]
 
-    assert lean_to_the_left("left") > 0 > lean_to_the_left("right")
+    assert lean_to_the_left("left") > lean_to_the_left("right") + 1
 
 
 @given(st.floats(-math.pi, math.pi), st.tuples(*[st.floats(-100, 100)] * 3))
@@ -84,7 +84,7 @@ def test_padding_in_a_training_batch_changes_no_score():
         places = TopologicalMap()
         places.visit(Place((0, 0, 0), "here"), observation.candidates)
         singles.append(MapDescriber().describe(places, observation.views, 0.0))
-    texts = [torch.tensor([[2, 0], [9, 3], [8, 0], [7, 1]]), torch.tensor([[2, 0], [5, 2]])]
+    texts = [torch.tensor([[2, 0, 0], [9, 3, 0], [8, 0, 1]]), torch.tensor([[2, 0, 0], [5, 2, -1]])]
     batch = MapInputs.join(singles, torch.device("cpu"))
     together = network.encode_map(network.encode_text(pad_sequence(texts, batch_first=True)), batch)
     alone = network.encode_map(network.encode_text(texts[1][None]), singles[1])

@@ -30,7 +30,8 @@ def test_every_logit_matches_the_official_agent(real_data, benchmark, monkeypatc
     )
     expected = json.loads((root / "expected" / f"{benchmark}.json").read_text())["episodes"]
     checkpoint = root / benchmark.upper() / "trained_models" / "best_val_unseen"
-    agent = Agent(AgentSettings(policy=str(checkpoint), adapt="none", use_camera=False, threads=1))
+    frozen = {"adapt": "none", "use_camera": False, "waypoints": {"source": "graph"}}
+    agent = Agent(AgentSettings(policy=str(checkpoint), threads=1, **frozen))
     objects = root / OBJECT_STORE if benchmark == "reverie" else None
     source, dataset = (
         FeatureSource(root / VIEW_STORE, 32, objects, 32),
@@ -50,7 +51,7 @@ def test_every_logit_matches_the_official_agent(real_data, benchmark, monkeypatc
                 found = assessments[-1].object_logits.tolist()
                 assert found == pytest.approx(step["object_logits"], abs=1e-4)
             for place in decision.route:
-                world.move(place.id)
+                world.move(place)
         assert decision.final
         assert (world.path, decision.object_id) == (
             official["trajectory"],

@@ -7,7 +7,7 @@ import pytest
 pytest.importorskip("rclpy")
 
 from nav_msgs.msg import Odometry
-from sensor_msgs.msg import CompressedImage, Image
+from sensor_msgs.msg import CompressedImage, Image, LaserScan
 from std_msgs.msg import Header
 
 from fsttta_nav import msg
@@ -15,7 +15,7 @@ from fsttta_nav.errors import InputError
 from fsttta_nav.navigation.supervisor import State
 from fsttta_nav.records import Ending, Pose
 from fsttta_nav.ros import conversions
-from fsttta_nav.ros.images import read_image_message
+from fsttta_nav.ros.images import read_depth_message, read_image_message
 from fsttta_nav.ros.inbox import Inbox
 
 
@@ -70,14 +70,34 @@ def stamped(kind, seconds, frame="map"):
 
 
 def test_a_set_needs_new_messages_one_frame_and_the_pose_of_its_image():
-    inbox = Inbox(needs_image=True, tolerance_seconds=0.2)
+    inbox = Inbox(["panorama/image", "viewpoint"], tolerance_seconds=0.2)
     inbox.clear(not_before=5 * 10**9)
     inbox.poses.extend(stamped(Odometry, seconds) for seconds in (5, 6, 7))
-    inbox.image = stamped(Image, 4.9)
-    assert inbox.complete_set() == "a new message on viewpoint and panorama/image"
-    inbox.viewpoint, inbox.image = stamped(msg.Viewpoint, 5, "odom"), stamped(Image, 9)
+    inbox.messages["panorama/image"] = stamped(Image, 4.9)
+    assert inbox.complete_set() == "a new message on panorama/image and viewpoint"
+    inbox.messages["viewpoint"] = stamped(msg.Viewpoint, 5, "odom")
+    inbox.messages["panorama/image"] = stamped(Image, 9)
     assert "2 s apart" in inbox.complete_set()
-    inbox.image = stamped(Image, 6.1)
+    inbox.messages["panorama/image"] = stamped(Image, 6.1)
     assert "'map', not 'odom'" in inbox.complete_set()
-    inbox.viewpoint = stamped(msg.Viewpoint, 5)
+    inbox.messages["viewpoint"] = stamped(msg.Viewpoint, 5)
     assert inbox.complete_set().odometry.header.stamp.sec == 6
+
+
+def test_a_scan_must_be_as_new_as_the_image():
+    inbox = Inbox(["panorama/image", "scan"], tolerance_seconds=0.2)
+    inbox.poses.extend(stamped(Odometry, seconds) for seconds in (5, 6))
+    inbox.messages = {"panorama/image": stamped(Image, 6), "scan": stamped(LaserScan, 5)}
+    assert inbox.complete_set() == "odom stamped with scan; they are 1 s apart"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "big_endian", "pixel"),
+    [("16UC1", 0, b"\xdc\x05"), ("16UC1", 1, b"\x05\xdc"), ("32FC1", 0, b"\x00\x00\xc0\x3f")],
+)
+def test_depth_is_read_in_metres(encoding, big_endian, pixel):
+    row = pixel * 2 + b"\xff"
+    message = Image(
+        height=2, width=2, encoding=encoding, is_bigendian=big_endian, step=len(row), data=row * 2
+    )
+    np.testing.assert_allclose(read_depth_message(message), np.full((2, 2), 1.5), rtol=1e-6)

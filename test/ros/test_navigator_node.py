@@ -1,5 +1,6 @@
 """The navigator executable with config/nav.yaml, against a robot in this process."""
 
+import math
 from dataclasses import replace
 
 import pytest
@@ -18,7 +19,9 @@ from fsttta_nav.msg import Ending, Status, Waypoint
 from fsttta_nav.records import Place, Pose, Sensors
 
 from support.data import panorama
+from support.floors import rectangle, scan_of
 
+ON_A_GRAPH = {"waypoints.source": "graph"}
 HERE = Pose((1.0, 2.0, 0.0), 0.5)
 SENSORS = Sensors(HERE, (Place((1.0, 4.0, 0.0), "north"),), "here", panorama(0))
 
@@ -54,7 +57,7 @@ def set_parameter(robot, name, value):
 
 
 def test_a_working_day(start, robot, pixel_bundle, subtests):
-    navigator = start("navigator", "nav.yaml", policy=pixel_bundle, sensor_timeout=4)
+    navigator = start("navigator", "nav.yaml", policy=pixel_bundle, sensor_timeout=4, **ON_A_GRAPH)
     robot.connect()
 
     with subtests.test("a hop from pixels, then arrival and the end"):
@@ -124,8 +127,42 @@ def test_a_working_day(start, robot, pixel_bundle, subtests):
         assert navigator.status() == 0
 
 
+def test_a_robot_with_a_scanner(start, robot, pixel_bundle, subtests):
+    mount = {"waypoints.scanner_upside_down": "true", "waypoints.scanner_x": 0.1}
+    start("navigator", "nav.yaml", policy=pixel_bundle, stall_timeout=0.2, **mount)
+    robot.connect("scan")
+    # The robot faces north, and the only way out is a corridor to its left, so to the west.
+    pose = Pose((1.0, 2.0, 0.0), math.pi / 2)
+    scan = scan_of(rectangle(-0.45, -0.4, 0.45, 6), scanner=(0.1, 0), upside_down=True)
+
+    def look(scan):
+        """Keep sending, as a robot does: a scan's subscription is best effort."""
+        robot.publish(pose, Sensors(pose, panorama=panorama(0), scan=scan))
+        return robot.heard["decision"]
+
+    with subtests.test("the goal lies along the corridor"):
+        handle = robot.send("Walk straight down the long hallway and stop in the garage.")
+        decision = robot.until(lambda: look(scan))[0]
+        goal = robot.until(lambda: robot.heard["goal_pose"])[0]
+        assert position(goal.pose) == pytest.approx((-1.25, 2, 0), abs=0.1)
+        assert decision.stop_probability + sum(decision.probabilities) == pytest.approx(1)
+        assert (len(decision.candidates), len(decision.recognitions)) == (1, 8)
+
+    with subtests.test("when it cannot get there, it is halted and not sent there again"):
+        robot.until(lambda: look(scan)[1:])
+        assert robot.result(handle).result.ending.reason == Ending.BLOCKED
+        assert [position(each.pose) for each in robot.heard["goal_pose"][1:]] == [pose.position]
+
+    with subtests.test("a scan of bad readings gives no goal"):
+        robot.heard.clear()
+        handle = robot.send("go to the kitchen")
+        robot.until(lambda: look(replace(scan, ranges=scan.ranges * math.nan)))
+        assert robot.result(handle).result.ending.reason == Ending.BLOCKED
+        assert not robot.heard["goal_pose"]
+
+
 def test_a_managed_lifecycle(start, robot, pixel_bundle):
-    navigator = start("navigator", "nav.yaml", autostart="false", policy="nowhere")
+    navigator = start("navigator", "nav.yaml", autostart="false", policy="nowhere", **ON_A_GRAPH)
     assert not transition(robot, Transition.TRANSITION_CONFIGURE)
     navigator.await_output("nowhere does not exist")
     assert set_parameter(robot, "policy", str(pixel_bundle)).successful

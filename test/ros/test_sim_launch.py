@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-launch_testing = pytest.importorskip("launch_testing", reason="ROS's launch_testing is not on PyPI")
+pytest.importorskip("launch_testing", reason="ROS's launch_testing is not on PyPI")
 
+import launch_testing
 from launch_testing.asserts import assertExitCodes
 
 from support.commands import read_results
@@ -16,20 +17,22 @@ from support.ros import PATIENCE
 
 
 @pytest.mark.launch_test
-@launch_testing.parametrize("task", ["reverie", "tour"])
+@launch_testing.parametrize("task", ["reverie", "tour", "r2r-ce"])
 def generate_test_description(task):
     folder = tempfile.TemporaryDirectory()
     root = Path(folder.name)
     arguments = {"data": write_dataset(root / "data")}
     if task == "tour":
         arguments = {"data": write_tour(root / "tour"), "policy": write_pixel_bundle(root)}
-    launch = include("sim.launch.py", benchmark=task, out=root / "out", limit=5, **arguments)
+    launch = include("sim.launch.py", benchmark=task, out=root / "out", limit=4, **arguments)
     return launch, {"folder": folder}
 
 
 class TestRunning(unittest.TestCase):
-    def test_the_bridge_shows_its_progress(self, proc_output):
-        proc_output.assertWaitFor("0/5", timeout=PATIENCE)
+    def test_the_bridge_shows_its_progress_and_ends_the_launch(self, proc_output, proc_info):
+        proc_output.assertWaitFor("0/4", timeout=PATIENCE)
+        # A test that returned sooner would shut the launch down itself.
+        proc_info.assertWaitForShutdown("navigator", timeout=PATIENCE)
 
 
 @launch_testing.post_shutdown_test()
@@ -39,5 +42,5 @@ class TestAfterwards(unittest.TestCase):
         for name in ("navigator", "sim_bridge"):
             assertExitCodes(proc_info, process=name)
         results = read_results(Path(folder.name) / "out")
-        assert (results["episodes"], results["settings"]["ros"]) == (5, True)
+        assert (results["episodes"], results["settings"]["ros"]) == (4, True)
         assert (results["updates"]["panoramas"] > 0) == (task == "tour")

@@ -26,7 +26,7 @@ def assert_same_run(first, second):
 def test_the_executables_repeat_the_direct_run_and_outlast_a_time_out(
     start, robot, dataset_folder, tmp_path
 ):
-    navigator = start("navigator", "sim.yaml", use_camera="false")
+    navigator = start("navigator", "sim.yaml", use_camera="false", **{"waypoints.source": "graph"})
     hurried = start(
         "sim_bridge", "sim.yaml", data=dataset_folder, out=tmp_path / "late", episode_timeout=1e-9
     )
@@ -71,9 +71,46 @@ def test_photographs_over_ros_give_the_direct_run(tour_folder, pixel_bundle, tmp
     assert updates["fast"] > 0 and updates["panoramas_normalized"] == updates["panoramas"] > 0
 
 
-@pytest.mark.parametrize("benchmark", ["r2r", "reverie"])
-def test_duet_over_ros_gives_the_official_trajectories(real_data, tmp_path, benchmark):
-    root = real_data / "duet_reference"
+def test_scans_and_collisions_over_ros_give_the_direct_run(dataset_folder, tmp_path):
+    # It is told that its scanner is turned, so it drives into the corridors' sides.
+    command = ["eval", "--benchmark", "r2r-ce", "--data", dataset_folder]
+    command += ["--set", "waypoints.scanner_yaw=0.6", "--set", "fstta.fast_interval=2"]
+    assert run(*command, "--out", tmp_path / "ros", "--ros").status == 0
+    assert run(*command, "--out", tmp_path).status == 0
+    assert_same_run(tmp_path / "ros", tmp_path)
+    poses = [pose for record in read_episodes(tmp_path) for pose in record["trajectory"]]
+    assert any(abs(y) > 0.48 and abs(x - 2) > 0.6 for x, y, _, _ in poses)
+
+
+def test_the_demo_over_ros_tells_the_story_of_the_direct_run(pixel_bundle, tmp_path, capfd):
+    pytest.importorskip("embreex")
+    options = [
+        "--policy",
+        pixel_bundle,
+        "--set",
+        "max_decisions=3",
+        "--set",
+        "waypoints.source=depth",
+    ]
+    assert run("demo", "go to the kitchen", "--out", tmp_path / "ros", *options).status == 0
+    told = capfd.readouterr().out
+    options += [
+        "--split",
+        "demo",
+        "--limit",
+        3,
+        "--set",
+        "narrate=true",
+        "--set",
+        "instruction=go to the kitchen",
+    ]
+    direct = run("eval", "--benchmark", "houses", "--out", tmp_path, *options)
+    assert told.replace("/ros/", "/") == direct.out and "1. Goes" in told
+    assert_same_run(tmp_path / "ros", tmp_path)
+
+
+def test_duet_over_ros_gives_the_official_trajectories(real_data, tmp_path):
+    root, benchmark = real_data / "duet_reference", "reverie"  # it has objects as well as views
     checkpoint = root / benchmark.upper() / "trained_models" / "best_val_unseen"
     command = ["eval", "--benchmark", benchmark, "--data", root, "--policy", checkpoint, "--frozen"]
     assert run(*command, "--set", "threads=1", "--out", tmp_path, "--ros").status == 0

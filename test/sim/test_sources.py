@@ -59,7 +59,7 @@ def test_a_truncated_store_is_refused(tmp_path):
 def test_the_agent_moves_only_along_edges_and_faces_its_way(dataset_folder):
     graph = read_connectivity(dataset_folder / "R2R/connectivity/house_connectivity.json")
     world = GraphWorld("house", graph, None, "hall", 0.0)
-    world.move("bedroom")
+    world.move(graph.places["bedroom"])
     assert (world.pose.position, world.pose.yaw) == ((2, 2, 1.5), pytest.approx(math.pi / 2))
     with pytest.raises(InputError, match="no edge joins bedroom to kitchen"):
-        world.move("kitchen")
+        world.move(graph.places["kitchen"])

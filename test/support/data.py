@@ -8,8 +8,10 @@ Every building is the same. Distances are in metres, and x grows to the right:
     (0, 0)    (2, 0)     (4, 0)      (8, 0)
 """
 
+import gzip
 import json
 import math
+from itertools import product
 
 import cv2
 import numpy as np
@@ -31,7 +33,8 @@ HELD_OUT = "17DRP5sb8fy"
 
 def write(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(content))
+    text = json.dumps(content).encode()
+    path.write_bytes(gzip.compress(text) if path.suffix == ".gz" else text)
     return path
 
 
@@ -81,7 +84,43 @@ def write_dataset(root):
     hidden = {"scan": "house", "path": ["start"], "heading": 0, "instructions": ["Find the sink"]}
     write(root / "REVERIE/annotations/REVERIE_test.json", [hidden | {"id": "55"}])
     write(root / "R2R/annotations/R2R_test.json", [hidden | {"path_id": 66}])
+    write_r2r_ce(root)
     return root
+
+
+def in_habitat(name):
+    x, y, _ = POSITIONS[name]
+    return [x, 0, -y]
+
+
+def r2r_ce_items():
+    """Four episodes from the start, facing +x: a quarter turn clockwise from Habitat's -z."""
+    return [
+        {
+            "episode_id": number,
+            "scene_id": "mp3d/house/house.glb",
+            "start_position": in_habitat("start"),
+            "start_rotation": [0, -(0.5**0.5), 0, 0.5**0.5],
+            "goals": [{"position": in_habitat(room), "radius": 3.0}],
+            "instruction": {"instruction_text": f"{verb} the {room}", "instruction_tokens": [1]},
+        }
+        for number, (room, verb) in enumerate(product(("kitchen", "bedroom"), VERBS[:2]), 1)
+    ]
+
+
+def write_r2r_ce(root):
+    edges = {
+        f"edge_{number}": {"start_coor": in_habitat(first), "end_coor": in_habitat(second)}
+        for number, (first, second) in enumerate(EDGES)
+    }
+    write(root / "habitat_graphs/house.json", {"edges": edges})
+    folder = root / "R2R_VLNCE_v1-3"
+    write(folder / "val_unseen/val_unseen.json.gz", {"episodes": r2r_ce_items()})
+    paths = [TO_KITCHEN, TO_KITCHEN, TO_BEDROOM, TO_BEDROOM]
+    truths = {n: {"locations": list(map(in_habitat, path))} for n, path in enumerate(paths, 1)}
+    write(folder / "val_unseen/val_unseen_gt.json.gz", truths)
+    hidden = [{key: item[key] for key in item if key != "goals"} for item in r2r_ce_items()]
+    write(folder / "test/test.json.gz", {"episodes": hidden})
 
 
 VERBS = ("Go to", "Walk to", "Head to", "Move to")

@@ -13,11 +13,11 @@ from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Odometry
 from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import Image, LaserScan
 from std_msgs.msg import Header, String
 
 from fsttta_nav.action import FollowInstruction
-from fsttta_nav.msg import Status, Viewpoint, Waypoint
+from fsttta_nav.msg import Decision, Status, Viewpoint, Waypoint
 from fsttta_nav.records import Pose
 from fsttta_nav.ros import conversions, topics
 from fsttta_nav.ros.images import image_message
@@ -80,6 +80,7 @@ class Robot:
             (Waypoint, "waypoint", topics.QUEUED),
             (PoseStamped, "goal_pose", topics.QUEUED),
             (Status, "status", topics.QUEUED),
+            (Decision, "decision", topics.QUEUED),
         ):
             node.create_subscription(kind, topic, self._recorder(topic), quality)
         self.publishers = {
@@ -87,6 +88,7 @@ class Robot:
             for kind, topic in (
                 (Odometry, "odom"),
                 (Viewpoint, "viewpoint"),
+                (LaserScan, "scan"),
                 (Image, "panorama/image"),
                 (String, "instruction"),
             )
@@ -110,8 +112,9 @@ class Robot:
             self.executor.spin_once(0.05)
         return value
 
-    def connect(self):
-        self.until(lambda: all(each.get_subscription_count() for each in self.publishers.values()))
+    def connect(self, candidates_on="viewpoint"):
+        needed = ["odom", "panorama/image", "instruction", candidates_on]
+        self.until(lambda: all(self.publishers[each].get_subscription_count() for each in needed))
         self.until(self.action.server_is_ready)
         self.until(lambda: len(self.heard["status"]) > 2)
 
@@ -146,6 +149,8 @@ class Robot:
         self.publishers["odom"].publish(odometry)
         if sensors is not None:
             self.publishers["viewpoint"].publish(conversions.viewpoint_message(sensors, header))
+            if sensors.scan is not None:
+                self.publishers["scan"].publish(conversions.scan_message(sensors.scan, header))
             if sensors.panorama is not None:
                 self.publishers["panorama/image"].publish(image_message(sensors.panorama, header))
         return header

@@ -1,8 +1,12 @@
+import json
+import shutil
+
 import numpy as np
 import pytest
 import torch
 
 from fsttta_nav.errors import InputError
+from fsttta_nav.training import calibration
 from fsttta_nav.training.config import TrainingConfig
 from fsttta_nav.training.corpus import Corpus
 from fsttta_nav.training.trainer import Trainer
@@ -71,3 +75,21 @@ def test_the_first_loss_on_the_gpu_is_the_cpus(dataset_folder, tmp_path):
     cpu, gpu = (trainer(dataset_folder, tmp_path / name, name) for name in ("cpu", "cuda"))
     assert gpu.step() == pytest.approx(cpu.step(), rel=1e-3)
     assert gpu.train().config.training["held_out"]
+
+
+def test_calibrate_lets_a_bundle_see_and_gates_find_on_its_images(
+    pixel_bundle, tour_folder, tmp_path, monkeypatch
+):
+    bundle = shutil.copytree(pixel_bundle, tmp_path / "bundle")
+    (bundle / "perception.safetensors").unlink()
+    # The tiny encoder has no text tower.
+    monkeypatch.setattr(
+        calibration, "embed_concepts", lambda names, config: torch.eye(len(names), 16)
+    )
+    small = [f"encoder={pixel_bundle.parent / 'encoder'}", "image_size=32", "normalized_layers=3"]
+    options = [word for setting in small for word in ("--set", setting)]
+    finished = run("calibrate", bundle, "--panoramas", tour_folder, "--check", 3, *options)
+    checks = json.loads(finished.out)
+    assert (checks["clean"]["gate_open"], checks["dark"]["gate_open"]) == (0, 1)
+    assert run("look", tour_folder / "hall.png", "--policy", bundle).status == 0
+    assert "holds 0 images" in refusal("calibrate", bundle, "--panoramas", tmp_path)

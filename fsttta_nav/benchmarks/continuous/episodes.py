@@ -1,0 +1,79 @@
+"""Episodes in continuous space, and their metrics. See docs/benchmarks.md."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from fsttta_nav.benchmarks.metrics import SUCCESS_RADIUS, warping_cost
+from fsttta_nav.geometry import Floats, Position
+from fsttta_nav.records import Instruction
+from fsttta_nav.sim.continuous_world import Site
+from fsttta_nav.sim.house.layout import Room
+from fsttta_nav.sim.terrain import CELL, Terrain
+
+THRESHOLD = 0.3  # metres past the middle of a wall at which the agent is in a room
+
+
+@dataclass(frozen=True, eq=False)
+class Episode:
+    """One instruction. Positions are on the floor, with z up."""
+
+    instruction: Instruction
+    start: Position
+    yaw: float
+    goal: Position | Room | None = None  # None where there is no ground truth
+    reference: Floats | None = None  # (points, 3), the dense path for nDTW
+
+
+@dataclass(frozen=True)
+class Episodes:
+    """Episodes, and the buildings that they are played in."""
+
+    episodes: tuple[Episode, ...]
+    sites: Mapping[str, Site]
+    files: tuple[Path, ...] = ()
+    scanned: bool = False  # Matterport3D's buildings, which have captions, and baked-in light
+
+
+def goal_distances(terrain: Terrain, goal: Position | Room, points: Floats) -> Floats:
+    """Return the geodesic distance from each point, (n, 3), to a goal; inf without a way."""
+    cells = terrain.nearest(points)
+    off_the_floor = np.linalg.norm(points - terrain.centres[cells], axis=1)
+    return _field(terrain, goal)[cells] + np.where(off_the_floor > CELL, off_the_floor, 0.0)
+
+
+def score_path(terrain: Terrain, episode: Episode, path: Floats, stopped: bool) -> dict[str, float]:
+    """Return the metrics of a path, (points, 3): `tl` and `ne` in metres, the rest fractions."""
+    steps = np.linalg.norm(np.diff(path, axis=0), axis=1)
+    length, goal = float(steps.sum()), episode.goal
+    if goal is None:
+        return {"tl": length}
+    to_goal = goal_distances(terrain, goal, path)
+    arrived = goal.holds(path, THRESHOLD) if isinstance(goal, Room) else to_goal < SUCCESS_RADIUS
+    success, ideal = float(arrived[-1] and stopped), float(to_goal[0])
+    scores = {
+        "sr": success,
+        "spl": success * (ideal / length if length > ideal else 1.0),
+        "osr": float(arrived.any()),
+        "tl": length,
+        # An agent that has dropped onto floor with no way to the goal counts the straight line.
+        "ne": float(to_goal[-1]) if np.isfinite(to_goal[-1]) else ideal + math.dist(*path[[0, -1]]),
+    }
+    if episode.reference is not None:
+        costs = cdist(path[np.append(True, steps > 0)], episode.reference)
+        ndtw = math.exp(-warping_cost(costs) / (SUCCESS_RADIUS * len(episode.reference)))
+        scores |= {"ndtw": ndtw, "sdtw": success * ndtw}
+    return scores
+
+
+@lru_cache(8)
+def _field(terrain: Terrain, goal: Position | Room) -> Floats:
+    if isinstance(goal, Room):
+        cells = np.flatnonzero(goal.holds(terrain.centres, THRESHOLD)).astype(np.int32)
+        return terrain.distances_to(cells)
+    return terrain.distances_to(terrain.nearest(np.array([goal])))

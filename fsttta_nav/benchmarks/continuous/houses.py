@@ -1,0 +1,83 @@
+"""Episodes in generated houses: one for each room, which succeeds by ending in that room."""
+
+import math
+from collections.abc import Iterator
+from functools import cache, partial
+
+import numpy as np
+
+from fsttta_nav.benchmarks.continuous.episodes import Episode, Episodes
+from fsttta_nav.benchmarks.matterport import HELD_OUT_SPLIT
+from fsttta_nav.errors import InputError
+from fsttta_nav.geometry import position_of
+from fsttta_nav.perception.vocabulary import Vocabulary
+from fsttta_nav.records import Instruction
+from fsttta_nav.settings import EvaluationSettings
+from fsttta_nav.sim.house.layout import Room, plan_house
+from fsttta_nav.sim.mesh.site import MeshSite
+
+# isort: split
+from fsttta_nav.sim.house.builder import build_house  # after the check for the `sim` extra
+
+DEMO_SPLIT = "demo"  # one house, chosen by the seed
+_SEEDS = {"val_unseen": range(10), HELD_OUT_SPLIT: range(100, 110)}
+_START_CLEARANCE = 4  # cells
+WORDINGS = {
+    "bedroom": ("Go to the bedroom", "Go to the bedroom and wait by the bed"),
+    "bathroom": ("Go to the bathroom", "Find the bathroom and check the toilet"),
+    "kitchen": ("Go to the kitchen and check the sink", "Take me to the kitchen"),
+    "living room": ("Go to the living room", "Go to the living room and stop at the sofa"),
+}
+# For scoring a user's own words. A room's name counts before a thing that stands in it.
+_NAMES = {
+    "bedroom": ["bed room"],
+    "bathroom": ["restroom", "washroom", "bath room"],
+    "kitchen": [],
+    "living room": ["lounge", "sitting room", "livingroom"],
+    "hallway": ["hall", "corridor"],
+}
+_THINGS = {
+    "bedroom": ["bed", "wardrobe", "dresser"],
+    "bathroom": ["toilet", "bathtub", "shower", "towel"],
+    "kitchen": ["stove", "oven", "fridge", "refrigerator", "microwave"],
+    "living room": ["sofa", "couch", "television", "tv", "bookcase"],
+}
+
+
+def generate_houses(settings: EvaluationSettings) -> Episodes:
+    """Build the split's houses, and draw their episodes."""
+    splits = _SEEDS | {DEMO_SPLIT: range(settings.seed, settings.seed + 1)}
+    if settings.split not in splits:
+        raise InputError(f"houses have the splits {', '.join(splits)}, not {settings.split}")
+    build, sites = cache(build_house), {}
+    episodes: list[Episode] = []
+    for seed in splits[settings.split]:
+        sites[f"house_{seed}"] = site = MeshSite(partial(build, seed), f"house {seed}")
+        episodes += _episodes(seed, site, settings.instruction)
+    return Episodes(tuple(episodes), sites)
+
+
+def _episodes(seed: int, site: MeshSite, own_words: str) -> Iterator[Episode]:
+    layout, random, building = plan_house(seed), np.random.default_rng([seed, 2]), f"house_{seed}"
+    terrain = site.walkable.keep(np.abs(site.walkable.centres[:, 2]) < 0.1)
+    for _ in range(_START_CLEARANCE):
+        terrain = terrain.eroded()
+    tasks: list[tuple[str, Room | None]] = [
+        (WORDINGS[room.name][seed % 2], room) for room in layout.rooms
+    ]
+    if own_words:
+        rooms = {room.name: room for room in (*layout.rooms, layout.hallway)}
+        tasks = [(own_words, rooms.get(_room_named(own_words)))]
+    for number, (text, goal) in enumerate(tasks):
+        spots = terrain.centres[~goal.holds(terrain.centres, 0.0)] if goal else terrain.centres
+        start, yaw = position_of(random.choice(spots)), random.uniform(-math.pi, math.pi)
+        yield Episode(Instruction(f"{seed}_{number}", text, building=building), start, yaw, goal)
+
+
+def _room_named(text: str) -> str:
+    """Return the one room that a text asks for, or nothing where that is unclear."""
+    for phrases in (_NAMES, _THINGS):
+        named = np.flatnonzero(Vocabulary(phrases).presence([text])[0])
+        if len(named):
+            return list(phrases)[named[0]] if len(named) == 1 else ""
+    return ""

@@ -1,0 +1,57 @@
+"""REVERIE, R2R and photo tours, played on their graphs."""
+
+from collections.abc import Sequence
+
+from fsttta_nav.benchmarks.course import Played, Staging
+from fsttta_nav.benchmarks.episodes import Dataset
+from fsttta_nav.benchmarks.metrics import Trajectory, score_episode
+from fsttta_nav.benchmarks.players import Player
+from fsttta_nav.benchmarks.sources import open_photographs, open_stored_views
+from fsttta_nav.benchmarks.submissions import submission
+from fsttta_nav.errors import InputError
+from fsttta_nav.navigation.reports import AgentDescription
+from fsttta_nav.records import Instruction
+from fsttta_nav.settings import EvaluationSettings
+from fsttta_nav.sim.graph_world import GraphWorld
+
+
+class GraphCourse:
+    """A `Course` over a `Dataset`."""
+
+    def __init__(self, dataset: Dataset, settings: EvaluationSettings) -> None:
+        self._dataset, self._settings = dataset, settings
+        self._episodes = {episode.instruction.id: episode for episode in dataset.episodes}
+        self.instructions = [episode.instruction for episode in dataset.episodes]
+
+    def stage(self, agent: AgentDescription) -> Staging:
+        """Open photographs for a tour, captions for a concept policy, and features for DUET."""
+        dataset, pixels = self._dataset, bool(self._dataset.photographs)
+        if agent.settings.use_camera != pixels or agent.settings.waypoints.source != "graph":
+            raise InputError(
+                f"the benchmark {dataset.benchmark} needs a navigator with use_camera set to "
+                f"{str(pixels).lower()}, and waypoints.source to graph"
+            )
+        if pixels:
+            shown = open_photographs(dataset)
+        else:
+            shown = open_stored_views(dataset.graphs, self._settings, agent.policy)
+        self._source = shown.source
+        return Staging("graph", shown.name, [*dataset.files, *shown.files], shown.caveats)
+
+    def play(self, instruction: Instruction, player: Player) -> Played:
+        """Play and score one episode."""
+        episode, building = self._episodes[instruction.id], instruction.building
+        graph = self._dataset.graphs[building]
+        world = GraphWorld(building, graph, self._source, episode.start, episode.yaw)
+        outcome = player.play(instruction, world)
+        trajectory = Trajectory(tuple(world.path), outcome.object_id, outcome.finished)
+        metrics = score_episode(self._dataset, episode, trajectory)
+        return Played(instruction, world.path, outcome, metrics)
+
+    def submission(self, played: Sequence[Played]) -> object:
+        """Return the leaderboard's list of entries."""
+        trajectories = {
+            each.instruction.id: Trajectory(tuple(each.trajectory), each.outcome.object_id)
+            for each in played
+        }
+        return submission(self._dataset, trajectories)

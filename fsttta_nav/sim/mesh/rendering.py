@@ -1,0 +1,82 @@
+"""Panoramas and floor plans of a mesh, by casting rays."""
+
+import math
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from fsttta_nav.geometry import Floats, Position, pixel_directions, unit_vectors
+from fsttta_nav.records import Depth, Image
+from fsttta_nav.sim.mesh.model import Mesh, Singles
+
+WIDTH = 1024
+_OVERSAMPLING = 1.5  # against jagged edges, which the encoder would take for noise
+_SKY = (205, 225, 245)
+_SUN = np.array([0.36, 0.24, 0.9], np.float32)
+_SHADOW_WIDTH, _SHADOW_RAYS, _SHADOW_REACH = 384, 8, 0.7  # columns, rays from each, and metres
+_PLAN_HEIGHT = 1.45  # metres above the floor at which a plan cuts the building
+_WALL_COLOUR, _PAPER = (45, 48, 56), (255, 255, 255)
+
+
+def render_panorama(mesh: Mesh, eye: Position, lit: bool) -> Image:
+    """Return the view whose centre column faces +x. A scanned mesh has its light baked in."""
+    directions = _directions(round(WIDTH * _OVERSAMPLING))
+    size = directions.shape[1::-1]
+    hits = mesh.cast(eye, directions)
+    colours = mesh.colours(hits)
+    if lit:
+        facing = np.abs(mesh.normals @ _SUN).take(hits.faces)
+        light = (0.86 + 0.18 * facing) * cv2.resize(_openness(mesh, eye), size).ravel()
+        colours *= light[:, None]
+    colours[hits.faces < 0] = _SKY
+    small = cv2.resize(
+        colours.reshape(directions.shape), (WIDTH, WIDTH // 2), interpolation=cv2.INTER_AREA
+    )
+    return small.clip(0, 255).round().astype(np.uint8)
+
+
+def render_depth(mesh: Mesh, eye: Position) -> Depth:
+    """Return the matching depth panorama; +Inf where a ray meets nothing."""
+    return mesh.cast(eye, _directions(WIDTH)).distances.reshape(-1, WIDTH)
+
+
+def render_plan(mesh: Mesh, window: Floats, floor: float, scale: float) -> Image:
+    """Look down on `window`, its least and greatest (x, y), at `scale` pixels a metre; +y is up."""
+    width, height = np.maximum(1, np.rint((window[1] - window[0]) * scale)).astype(int)
+    across = window[0, 0] + (np.arange(width) + 0.5) / scale
+    down = window[1, 1] - (np.arange(height) + 0.5) / scale
+    origins = np.stack(np.broadcast_arrays(across, down[:, None], floor + _PLAN_HEIGHT), -1)
+    hits = mesh.cast(origins, (0, 0, -1))
+    colours = 0.72 * mesh.colours(hits) + 0.28 * 255  # faded, for a path to stand out on
+    colours[hits.distances > 2 * _PLAN_HEIGHT] = _PAPER
+    for direction in np.vstack([np.eye(3)[:2], -np.eye(3)[:2]]):
+        colours[mesh.blocked(origins, direction, max(0.055, 1 / scale))] = _WALL_COLOUR
+    return colours.reshape(height, width, 3).clip(0, 255).astype(np.uint8)
+
+
+@lru_cache(4)
+def _directions(width: int) -> Singles:
+    elevations, bearings = pixel_directions(width // 2, width)
+    level = np.cos(elevations)[:, None, None] * unit_vectors(bearings)
+    up = np.broadcast_to(np.sin(elevations)[:, None], level.shape[:2])
+    return np.dstack([level, up]).astype(np.float32)
+
+
+def _openness(mesh: Mesh, eye: Position) -> Singles:
+    """Ambient occlusion: a small panorama of how much light reaches each surface."""
+    directions = _directions(_SHADOW_WIDTH)
+    rays, hits = directions.reshape(-1, 3), mesh.cast(eye, directions)
+    normals = mesh.normals[hits.faces]
+    normals *= -np.sign((normals * rays).sum(1, keepdims=True))
+    points = eye + rays * np.minimum(hits.distances, 1e3)[:, None] + 0.01 * normals
+    # A spiral over the sphere, turned from pixel to pixel so that blurring averages many rays.
+    turns = np.random.default_rng(0).uniform(0, math.tau, len(rays))
+    shade = np.zeros(len(rays), np.float32)
+    for number, up in enumerate(np.linspace(-1, 1, 2 * _SHADOW_RAYS + 1)[1::2].tolist()):
+        level = unit_vectors(turns + 2.4 * number) * math.sqrt(1 - up**2)
+        out = normals * 1.01 + np.column_stack([level, np.full_like(turns, up)])
+        out /= np.maximum(np.linalg.norm(out, axis=1, keepdims=True), 1e-6)
+        shade += np.maximum(0, 1 - mesh.cast(points, out).distances / _SHADOW_REACH)
+    light = (1 - 0.8 * shade / _SHADOW_RAYS).reshape(directions.shape[:2])
+    return np.asarray(cv2.GaussianBlur(light, (0, 0), 1.1), np.float32)

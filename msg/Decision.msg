@@ -1,0 +1,14 @@
+# One decision and what it rested on, for people and for logs. Controllers follow `waypoint`.
+
+std_msgs/Header header       # the world frame, and the stamp of the pose that it was made at
+string instruction_id
+uint32 step                  # from 0
+Place[] route                # along known edges, without the present place
+Ending ending                # NONE, unless the instruction ends with the route
+string object_id             # the chosen object, if any, on a final decision
+float32 confidence           # the probability of the policy's most likely action
+float32 entropy              # of the policy's action distribution, in nats
+float32 stop_probability
+Place[] candidates           # every unvisited place on the map that can be reached
+float32[] probabilities      # of going to each
+Recognition[] recognitions   # empty without a camera
