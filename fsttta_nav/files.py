@@ -21,7 +21,7 @@ Content = TypeVar("Content")
 def read_json(path: Path, schema: type[Content]) -> Content:
     """Read a .json or .json.gz file, and check it against a type that pydantic knows."""
     try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as stream:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
             content = stream.read(MAX_JSON_BYTES + 1)
         if len(content) > MAX_JSON_BYTES:
             raise ValueError(f"larger than the limit of {MAX_JSON_BYTES >> 20} MB")

@@ -58,7 +58,7 @@ PRESETS = {
 
 # What `fstta-robust` changes in a preset.
 # Chosen on the held-out training buildings; docs/results.md has the comparison.
-ROBUST = {"fast_optimizer": "adamw", "fast_rate": 3e-3, "slow_rate": 1e-2, "min_agreement": 1e-3}
+ROBUST = {"fast_optimizer": "adamw", "fast_rate": 3e-3, "slow_rate": 1e-3, "min_agreement": 1e-3}
 
 
 class FindSettings(SettingsModel):

@@ -35,8 +35,10 @@ def evaluate_over_ros(agent: AgentSettings, evaluation: EvaluationSettings) -> i
     if missing := missing_ros():
         raise InputError(f"--ros needs {missing}")
     with tempfile.TemporaryDirectory() as folder, ExitStack() as cleanup:
-        cleanup.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the nodes are stopped
+        for number in (signal.SIGINT, signal.SIGTERM):  # either must stop the nodes too
+            cleanup.callback(
+                signal.signal, number, signal.signal(number, signal.default_int_handler)
+            )
         nodes = []
         for name, parameters in (
             ("navigator", agent.model_dump(mode="json") | LOCKSTEP),

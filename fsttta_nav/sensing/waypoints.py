@@ -11,7 +11,7 @@ from fsttta_nav.sensing.free_space import FreeSpace
 from fsttta_nav.settings import WaypointSettings
 
 _STEP = math.radians(2)
-_YAWS = wrap(np.arange(180) * _STEP)
+_YAWS = wrap(np.linspace(0, math.tau, 180, endpoint=False, dtype=np.float64))
 _LOOK_AHEAD = 6.0  # metres; beyond it, no direction is more open than another
 _SEPARATION = math.radians(27)
 _SMOOTHING, _SMOOTHED_SHARE = math.radians(12), 0.25  # favours the middle of an opening

@@ -76,6 +76,16 @@ def test_eval_in_corridors_says_so_and_writes_the_leaderboards_format(dataset_fo
     assert scored == pytest.approx(results["metrics"])
 
 
+def test_a_goal_that_no_floor_leads_to_is_a_failure_with_a_warning(data, tmp_path, caplog):
+    graph = json.loads((data / "habitat_graphs/house.json").read_text())
+    del graph["edges"]["edge_1"]  # from the hall to the corner
+    write(data / "habitat_graphs/house.json", graph)
+    file = write(tmp_path / "a.json", {"1": states(0, 2)})
+    scores = json.loads(run(*command("score", data), file, "--partial").out)
+    assert (scores["sr"], scores["ne"]) == (0, pytest.approx(6))
+    assert "no floor leads to its goal" in caplog.text
+
+
 def test_the_test_split_gives_only_a_submission(dataset_folder, tmp_path):
     run(*command("eval", dataset_folder), "--split", "test", "--out", tmp_path, "--limit", 1)
     assert list(read_results(tmp_path)["metrics"]) == ["tl"]

@@ -1,5 +1,6 @@
 """Episodes in continuous space, and their metrics. See docs/benchmarks.md."""
 
+import logging
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from fsttta_nav.sim.house.layout import Room
 from fsttta_nav.sim.terrain import CELL, Terrain
 
 THRESHOLD = 0.3  # metres past the middle of a wall at which the agent is in a room
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,13 +64,17 @@ def score_path(terrain: Terrain, episode: Episode, path: Floats, stopped: bool) 
         "spl": success * (ideal / length if length > ideal else 1.0),
         "osr": float(arrived.any()),
         "tl": length,
-        # An agent that has dropped onto floor with no way to the goal counts the straight line.
-        "ne": float(to_goal[-1]) if np.isfinite(to_goal[-1]) else ideal + math.dist(*path[[0, -1]]),
+        "ne": float(to_goal[-1]),
     }
+    if not np.isfinite(to_goal[[0, -1]]).all():
+        name = episode.instruction.id
+        _log.warning("episode %r fails, since no floor leads to its goal in this world", name)
+        nearest = terrain.centres[_field(terrain, goal).argmin()]
+        scores |= {"sr": 0.0, "spl": 0.0, "ne": math.dist(path[-1], nearest)}
     if episode.reference is not None:
         costs = cdist(path[np.append(True, steps > 0)], episode.reference)
         ndtw = math.exp(-warping_cost(costs) / (SUCCESS_RADIUS * len(episode.reference)))
-        scores |= {"ndtw": ndtw, "sdtw": success * ndtw}
+        scores |= {"ndtw": ndtw, "sdtw": scores["sr"] * ndtw}
     return scores
 
 

@@ -23,6 +23,7 @@ from fsttta_nav.sim.corridors import CorridorSite, read_habitat_edges
 from fsttta_nav.sim.terrain import Terrain
 
 _SNAP = 1.0  # metres by which a start or a goal may be moved onto the floor
+_TEST_SNAP = 2.0  # the test split, which is not scored here, has starts further off the graph
 _START_CLEARANCE = 3  # cells from a corridor's side, which is no real wall
 _MESHES_KEPT = 3
 
@@ -66,7 +67,8 @@ def read_r2r_ce(settings: EvaluationSettings) -> Episodes:
         items = [item for item in items if Path(item.scene_id).stem in HELD_OUT_BUILDINGS]
     if not items:
         raise InputError(f"{path} holds no episodes for the split {settings.split}")
-    truth_file = path.with_name(path.name.replace(".json", "_gt.json"))
+    stem, dot, extensions = path.name.partition(".")
+    truth_file = path.with_name(f"{stem}_gt{dot}{extensions}")
     truths = read_json(truth_file, dict[str, _Truth]) if truth_file.is_file() else None
     episodes: dict[str, Episode] = {}
     for item in items:
@@ -156,7 +158,7 @@ def _footing(site: Site) -> Terrain:
 
 
 def _placed(episode: Episode, terrain: Terrain, footing: Terrain) -> Episode:
-    start = snap(terrain, episode.start, _SNAP, "the start")
+    start = snap(terrain, episode.start, _SNAP if episode.goal else _TEST_SNAP, "the start")
     start = snap(footing, start, math.inf, "the start")
     if isinstance(episode.goal, tuple):
         snap(terrain, episode.goal, _SNAP, "the goal")
