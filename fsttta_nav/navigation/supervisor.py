@@ -47,6 +47,14 @@ class Robot(Protocol):
         """Close the instruction. The robot is at rest, or has been told to halt."""
 
 
+def has_arrived(origin: Pose, pose: Pose, target: Place, tolerance: float) -> bool:
+    """Whether a hop from `origin` is within `tolerance` metres of its target, on the same floor."""
+    x, y, z = target.position
+    # A scan gives a waypoint the robot's own height, though stairs may lead to it.
+    climb = max(_STOREY, math.dist(origin.position[:2], (x, y)))
+    return math.dist(pose.position[:2], (x, y)) <= tolerance and abs(pose.position[2] - z) <= climb
+
+
 class Supervisor:
     """Hands out a decision's route one hop at a time, and ends every task with a reason.
 
@@ -109,11 +117,7 @@ class Supervisor:
         if self.state is not State.MOVING:
             return
         assert self._pose is not None
-        target = self._remaining[0].position
-        near = math.dist(pose.position[:2], target[:2]) <= self._settings.arrival_tolerance
-        # A scan gives a waypoint the robot's own height, though stairs may lead to it.
-        climb = max(_STOREY, math.dist(self._pose.position[:2], target[:2]))
-        if near and abs(pose.position[2] - target[2]) <= climb:
+        if has_arrived(self._pose, pose, self._remaining[0], self._settings.arrival_tolerance):
             self.last_move, self._blocked_moves = MoveResult.REACHED, 0
             self._pose, self._remaining = pose, self._remaining[1:]
             self._enter(State.DECIDING)  # at rest, should the task end here

@@ -1,7 +1,6 @@
 """Playing episodes against a navigator node: the bridge is its sensors, controller and clock."""
 
 import logging
-import math
 import threading
 import time
 from collections import deque
@@ -20,6 +19,7 @@ from fsttta_nav.benchmarks.players import Outcome, Watcher
 from fsttta_nav.errors import InputError, one_line
 from fsttta_nav.msg import Decision, Waypoint
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
+from fsttta_nav.navigation.supervisor import has_arrived
 from fsttta_nav.records import Ending, Instruction, Sensors
 from fsttta_nav.ros import conversions, topics
 from fsttta_nav.ros.inbox import needed_topics
@@ -169,11 +169,11 @@ class RemotePlayer:
 
     def _follow(self, waypoint: Waypoint, world: World) -> None:
         """Drive one hop, and look round if the navigator is to decide there."""
-        target = conversions.read_place(waypoint.route[0])
+        origin, target = world.pose, conversions.read_place(waypoint.route[0])
         world.move(target)
         self._robot.advance_clock()
         self._robot.publish_pose(world)
-        stalled = math.dist(world.pose.position[:2], target.position[:2]) > _ARRIVAL_TOLERANCE
+        stalled = not has_arrived(origin, world.pose, target, _ARRIVAL_TOLERANCE)
         if stalled:
             self._robot.advance_clock(STANDING_SECONDS)
             self._robot.publish_pose(world)

@@ -18,7 +18,6 @@ SHIPPED_BUNDLE = Path(__file__).parents[2] / "bundles" / "concept"
 CONFIG_FILE = "config.json"
 POLICY_FILE = "policy.safetensors"
 PERCEPTION_FILE = "perception.safetensors"
-CARD_FILE = "README.md"
 
 
 class BundleConfig(BaseModel):
