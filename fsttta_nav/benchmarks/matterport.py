@@ -56,6 +56,11 @@ def boxes_file(data: Path) -> Path:
     return data / "REVERIE" / "annotations" / "BBoxes.json"
 
 
+def connectivity_file(data: Path, building: str) -> Path:
+    """Return where a building's graph is."""
+    return data / "R2R" / "connectivity" / f"{building}_connectivity.json"
+
+
 def read_visible_objects(data: Path) -> dict[tuple[str, str], dict[str, Box]]:
     """Return the objects, by id, that are visible at each (building, viewpoint)."""
     visible = {}
@@ -74,8 +79,7 @@ def read_matterport(benchmark: str, data: Path, split: str) -> Dataset:
     if not any(item.instructions for item in items):
         raise InputError(f"{path} holds no instructions for the split {split}")
     graph_files = {
-        scan: data / "R2R" / "connectivity" / f"{scan}_connectivity.json"
-        for scan in sorted({item.scan for item in items})
+        scan: connectivity_file(data, scan) for scan in sorted({item.scan for item in items})
     }
     graphs = {scan: read_connectivity(file) for scan, file in graph_files.items()}
     files = [path, *graph_files.values()]

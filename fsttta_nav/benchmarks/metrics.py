@@ -49,7 +49,7 @@ def score_episode(dataset: Dataset, episode: Episode, trajectory: Trajectory) ->
     }
     if episode.reference:
         costs = graph.between(path, episode.reference)
-        ndtw = math.exp(-warping_cost(costs) / (SUCCESS_RADIUS * len(episode.reference)))
+        ndtw = normalized_warping(costs)
         scores |= {"ndtw": ndtw, "sdtw": success * ndtw, "cls": _coverage(costs, length, ideal)}
     if dataset.benchmark == "reverie":
         grounded = float(trajectory.finished and trajectory.object_id == episode.object_id)
@@ -65,6 +65,11 @@ def average(scores: Sequence[Mapping[str, float]]) -> dict[str, float]:
         * (1 if name in _IN_METRES else 100)
         for name in scores[0]
     }
+
+
+def normalized_warping(costs: Floats) -> float:
+    """Return nDTW, given the costs, (path, reference), between the two paths' points."""
+    return math.exp(-warping_cost(costs) / (SUCCESS_RADIUS * costs.shape[1]))
 
 
 def warping_cost(costs: Floats) -> float:

@@ -13,7 +13,7 @@ from fsttta_nav.settings import WaypointSettings
 _STEP = math.radians(2)
 _YAWS = wrap(np.linspace(0, math.tau, 180, endpoint=False, dtype=np.float64))
 _LOOK_AHEAD = 6.0  # metres; beyond it, no direction is more open than another
-_SEPARATION = math.radians(27)
+SEPARATION = math.radians(27)
 _SMOOTHING, _SMOOTHED_SHARE = math.radians(12), 0.25  # favours the middle of an opening
 _PEAK_WIDTH = 9  # directions
 _SHORTEST = 0.6  # metres; a controller may count a shorter move as done without moving
@@ -40,5 +40,5 @@ def propose(space: FreeSpace, settings: WaypointSettings) -> tuple[Place, ...]:
         yaw, free = float(_YAWS[best]), float(reach[best])
         length = min(settings.distance, free - _END_MARGIN, max(free - _STAND_OFF, _WORTHWHILE))
         waypoints.append(Place((x + length * math.cos(yaw), y + length * math.sin(yaw), z)))
-        scores[np.abs(wrap(_YAWS - yaw)) < _SEPARATION] = 0
+        scores[np.abs(wrap(_YAWS - yaw)) < SEPARATION] = 0
     return tuple(waypoints)

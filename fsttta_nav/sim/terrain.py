@@ -50,9 +50,12 @@ class Terrain:
         numbers = np.append(np.where(kept, np.cumsum(kept) - 1, NONE), NONE).astype(np.int32)
         return Terrain(self.centres[kept], numbers[self.links[kept]])
 
-    def eroded(self) -> "Terrain":
-        """Return the terrain without its outermost cells."""
-        return self.keep((self.links != NONE).all(1))
+    def eroded(self, rings: int = 1) -> "Terrain":
+        """Return the terrain without that many rings of its outermost cells."""
+        terrain = self
+        for _ in range(rings):
+            terrain = terrain.keep((terrain.links != NONE).all(1))
+        return terrain
 
     def nearest(self, positions: Floats) -> Cells:
         """Return the cell nearest to each of some positions, (..., 3)."""

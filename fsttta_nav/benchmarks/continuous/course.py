@@ -10,6 +10,7 @@ import numpy as np
 from fsttta_nav.benchmarks.continuous.episodes import Episodes, score_path
 from fsttta_nav.benchmarks.continuous.submissions import submission
 from fsttta_nav.benchmarks.course import Played, Staging
+from fsttta_nav.benchmarks.matterport import connectivity_file
 from fsttta_nav.benchmarks.players import Player
 from fsttta_nav.benchmarks.sources import open_stored_views
 from fsttta_nav.errors import InputError
@@ -67,7 +68,7 @@ class ContinuousCourse:
             return staging
         shown, files = open_stored_views(data.sites, settings, agent.policy), []
         for building in data.sites:
-            files.append(settings.data_path / f"R2R/connectivity/{building}_connectivity.json")
+            files.append(connectivity_file(settings.data_path, building))
             graph = read_connectivity(files[-1])
             self._looks[building] = NearestViewpoint(building, graph, shown.source)
         files = [*data.files, *files, *shown.files]

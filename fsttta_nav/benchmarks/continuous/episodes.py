@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from fsttta_nav.benchmarks.metrics import SUCCESS_RADIUS, warping_cost
+from fsttta_nav.benchmarks.metrics import SUCCESS_RADIUS, normalized_warping
 from fsttta_nav.geometry import Floats, Position
 from fsttta_nav.records import Instruction
 from fsttta_nav.sim.continuous_world import Site
@@ -73,7 +73,7 @@ def score_path(terrain: Terrain, episode: Episode, path: Floats, stopped: bool) 
         scores |= {"sr": 0.0, "spl": 0.0, "ne": math.dist(path[-1], nearest)}
     if episode.reference is not None:
         costs = cdist(path[np.append(True, steps > 0)], episode.reference)
-        ndtw = math.exp(-warping_cost(costs) / (SUCCESS_RADIUS * len(episode.reference)))
+        ndtw = normalized_warping(costs)
         scores |= {"ndtw": ndtw, "sdtw": scores["sr"] * ndtw}
     return scores
 

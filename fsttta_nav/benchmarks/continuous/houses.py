@@ -59,9 +59,7 @@ def generate_houses(settings: EvaluationSettings) -> Episodes:
 
 def _episodes(seed: int, site: MeshSite, own_words: str) -> Iterator[Episode]:
     layout, random, building = plan_house(seed), np.random.default_rng([seed, 2]), f"house_{seed}"
-    terrain = site.walkable.keep(np.abs(site.walkable.centres[:, 2]) < 0.1)
-    for _ in range(_START_CLEARANCE):
-        terrain = terrain.eroded()
+    terrain = site.walkable.keep(np.abs(site.walkable.centres[:, 2]) < 0.1).eroded(_START_CLEARANCE)
     tasks: list[tuple[str, Room | None]] = [
         (WORDINGS[room.name][seed % 2], room) for room in layout.rooms
     ]

@@ -151,10 +151,7 @@ def _site_builder(settings: EvaluationSettings) -> Callable[[Path], Site]:
 
 def _footing(site: Site) -> Terrain:
     """Return where an episode may start."""
-    terrain = site.walkable
-    for _ in range(_START_CLEARANCE if isinstance(site, CorridorSite) else 0):
-        terrain = terrain.eroded()
-    return terrain
+    return site.walkable.eroded(_START_CLEARANCE if isinstance(site, CorridorSite) else 0)
 
 
 def _placed(episode: Episode, terrain: Terrain, footing: Terrain) -> Episode:
