@@ -8,7 +8,8 @@ find_package(builtin_interfaces REQUIRED)
 find_package(geometry_msgs REQUIRED)
 find_package(std_msgs REQUIRED)
 
-file(GLOB interfaces CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} msg/*.msg action/*.action)
+file(GLOB interfaces CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  msg/*.msg srv/*.srv action/*.action)
 rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces}
   DEPENDENCIES builtin_interfaces geometry_msgs std_msgs)
 
@@ -36,8 +37,14 @@ endif()
 install(DIRECTORY ${PROJECT_NAME}/ DESTINATION ${PYTHON_INSTALL_DIR}/${PROJECT_NAME}
   PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY launch config DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
-install(PROGRAMS scripts/navigator scripts/sim_bridge DESTINATION lib/${PROJECT_NAME})
+install(PROGRAMS scripts/navigator scripts/replay scripts/sim_bridge
+  DESTINATION lib/${PROJECT_NAME})
 install(PROGRAMS scripts/fsttta-nav DESTINATION bin)
+
+if(BUILD_TESTING)
+  find_package(ament_cmake_pytest REQUIRED)
+  ament_add_pytest_test(suite test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} TIMEOUT 1800)
+endif()
 
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()

@@ -9,7 +9,7 @@ REQUIREMENTS += requirements/ros.txt
 endif
 # The install holds copies of these, or what is generated from them.
 BUILT := pyproject.toml setup.py CMakeLists.txt package.xml \
-	$(wildcard msg/* action/* launch/*.py config/* scripts/*)
+	$(wildcard msg/* srv/* action/* launch/*.py config/* scripts/*)
 
 .PHONY: demo test install lint
 
@@ -33,5 +33,5 @@ install: .venv/installed
 	touch $@
 
 .venv/installed: .venv/requirements $(BUILT)
-	.venv/bin/pip install --quiet --no-build-isolation --editable '.[sim,calibrate,dev]'
+	.venv/bin/pip install --quiet --no-build-isolation --editable '.[sim,bags,calibrate,dev]'
 	touch $@

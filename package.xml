@@ -16,6 +16,7 @@
   <depend>std_msgs</depend>
 
   <!-- The Python libraries are listed in pyproject.toml; rosdep's versions are too old. -->
+  <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
@@ -26,10 +27,16 @@
   <exec_depend>rosidl_default_runtime</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
+  <exec_depend>visualization_msgs</exec_depend>
+  <!-- Imported only where the parameters choose TF or Nav2. -->
+  <exec_depend>nav2_msgs</exec_depend>
+  <exec_depend>tf2_msgs</exec_depend>
 
+  <test_depend>ament_cmake_pytest</test_depend>
   <test_depend>launch_testing</test_depend>
   <test_depend>lifecycle_msgs</test_depend>
   <test_depend>python3-pytest</test_depend>
+  <test_depend>tf2_ros_py</test_depend>
 
   <member_of_group>rosidl_interface_packages</member_of_group>
 

@@ -69,6 +69,8 @@ class BinaryDistribution(Distribution):
 
 
 if GENERATORS is None:
-    setup()
+    # Replaying a bag needs these, but no ROS.
+    shared = {name: map(str, Path(name).iterdir()) for name in ("config", "msg")}
+    setup(data_files=[(f"share/fsttta_nav/{name}", [*files]) for name, files in shared.items()])
 else:
     setup(distclass=BinaryDistribution, cmdclass={"install_data": InstallInterfaces})

@@ -7,7 +7,11 @@
     adapt: fstta-robust         # or fstta, as published; or none
     normalize: auto             # or find, find-selective or none
     autostart: true
-    dry_run: false              # true decides, but sends no goal_pose
+    dry_run: false              # true decides, but sends no goal
+    controller: goal_pose       # or nav2
+    pose_source: odometry       # or tf
+    mount_source: parameters    # or tf
+    settle_time: 0.3            # seconds at rest before a frame counts
     max_decisions: 15
     arrival_tolerance: 0.35     # metres; keep it above the controller's goal tolerance
     sync_tolerance: 0.2         # seconds
@@ -15,6 +19,14 @@
     stall_timeout: 15.0         # seconds
     move_timeout: 60.0          # seconds
     instruction_timeout: 900.0  # seconds
+    qos:
+      camera: reliable          # or best_effort
+    camera:
+      projection: equirectangular
+      yaw: 0.0                  # radians to the left
+      pitch: 0.0                # radians down
+      delay: 0.0                # seconds from capture to the stamp
+      mask: ""                  # an image, black where the robot sees itself
     waypoints:
       source: scan              # or depth; or graph, with candidates on `viewpoint`
       robot_radius: 0.25        # metres

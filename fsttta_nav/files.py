@@ -7,15 +7,25 @@ import os
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import yaml
 from pydantic import TypeAdapter
 
 from fsttta_nav.errors import InputError, one_line
 
 MAX_JSON_BYTES = 256 * 2**20
+MAX_YAML_BYTES = 2**20
 
 Content = TypeVar("Content")
+
+
+def shared_folder(name: str) -> Path:
+    """Return the package's `config` or `msg` folder: a checkout's, or else the installed one."""
+    root, *above = Path(__file__).parents[1:]
+    candidates = [root / name] if (root / "package.xml").is_file() else []
+    candidates += [prefix / "share" / "fsttta_nav" / name for prefix in above]
+    return next(filter(Path.is_dir, candidates), candidates[0])
 
 
 def read_json(path: Path, schema: type[Content]) -> Content:
@@ -36,6 +46,18 @@ def read_json(path: Path, schema: type[Content]) -> Content:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {one_line(error)}") from error
+
+
+def read_yaml(path: Path) -> Any:
+    """Read a small YAML file."""
+    try:
+        if path.stat().st_size > MAX_YAML_BYTES:
+            raise InputError(f"{path} is larger than the limit of {MAX_YAML_BYTES >> 20} MB")
+        return yaml.safe_load(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    except (yaml.YAMLError, RecursionError) as error:
+        raise InputError(f"{path} is not valid YAML: {one_line(error)}") from error
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -15,6 +15,8 @@ Position = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]  # x, y, z, w
 Floats = NDArray[np.float64]
 Angle = TypeVar("Angle", float, Floats)
+# From a camera's body axes (x forward, z up) to its optical ones (z forward, y down).
+OPTICAL_FROM_BODY: Floats = np.array([[0.0, -1, 0], [0, 0, -1], [1, 0, 0]])
 
 
 def wrap(angle: Angle) -> Angle:
@@ -102,9 +104,9 @@ def column_from_bearing(bearing: Angle, width: int) -> Angle:
     return (math.pi - bearing) / math.tau * width - 0.5
 
 
-def row_from_elevation(elevation: Angle, height: int) -> Angle:
-    """Return where an elevation lies in a full equirectangular image, as above."""
-    return (math.pi / 2 - elevation) / math.pi * height - 0.5
+def row_from_elevation(elevation: Angle, height: int, field: float = math.pi) -> Angle:
+    """Return where an elevation lies in such an image, which spans `field` round the horizon."""
+    return (field / 2 - elevation) / field * height - 0.5
 
 
 def pixel_directions(height: int, width: int) -> tuple[Floats, Floats]:

@@ -22,6 +22,7 @@ MAX_CANDIDATES = 128
 MAX_BEAMS = 20_000
 
 Image = NDArray[np.uint8]  # (height, width, 3), RGB
+Mask = NDArray[np.bool_]
 Depth = NDArray[np.float32]  # (height, width), metres along each pixel's ray
 
 
@@ -114,11 +115,44 @@ class Scan:
             )
 
 
+@dataclass(frozen=True)
+class Lens:
+    """A calibrated camera, with the fields of a CameraInfo message."""
+
+    width: int
+    height: int
+    matrix: tuple[float, ...]  # K, row by row
+    model: str = "plumb_bob"
+    distortion: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """One camera's frame."""
+
+    image: Image
+    # (3, 3): turns the axes that the camera's mounting angles start from into those of a level
+    # robot. Both have x forward and z up. None if they are the same.
+    rotation: Floats | None = None
+    lens: Lens | None = None  # of a camera in a ring
+
+
+@dataclass(frozen=True)
+class ScannerMount:
+    """Where a scanner is on the robot."""
+
+    x: float
+    y: float
+    yaw: float
+    upside_down: bool
+
+
 class MoveResult(Enum):
     """How the last move ended."""
 
     REACHED = "reached"
     BLOCKED = "blocked"
+    DIVERTED = "diverted"  # something else drove the robot, as in a replayed bag
 
 
 @dataclass(frozen=True)
@@ -142,12 +176,14 @@ class Sensors:
     pose: Pose
     candidates: tuple[Place, ...] = ()
     place_id: str = ""
-    panorama: Image | None = None  # equirectangular; the centre column faces the pose's yaw
+    panorama: Image | None = None  # as the camera settings describe it; by default equirectangular
     views: Views | None = None
     objects: Objects | None = None
     last_move: MoveResult = MoveResult.REACHED
     scan: Scan | None = None
     depth: Depth | None = None  # equirectangular, laid out like the panorama
+    pictures: tuple[Picture, ...] = ()  # in place of `panorama`: a tilted camera, or a ring
+    scanner: ScannerMount | None = None  # overrides the mount in the settings
 
 
 class Ending(Enum):
@@ -174,7 +210,7 @@ class Recognition:
     """What a concept policy was shown in one direction."""
 
     yaw: float  # world frame
-    concepts: tuple[str, ...]  # the likeliest first
+    concepts: tuple[str, ...]  # the likeliest first; none if no camera covers the direction
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,19 @@ from launch_ros.actions import Node
 from fsttta_nav.ros import launching
 from fsttta_nav.settings import NodeSettings
 
-SETTINGS = (*launching.AGENT_ARGUMENTS, "use_camera", "waypoints.source", "autostart", "dry_run")
+SETTINGS = (
+    *launching.AGENT_ARGUMENTS,
+    "use_camera",
+    "waypoints.source",
+    "autostart",
+    "dry_run",
+    "controller",
+)
 
 
 def start(context: LaunchContext) -> list[Node]:
     """Start the node, with the arguments that were given laid over the parameter file."""
-    overrides = launching.given(context, SETTINGS)
+    overrides = launching.given(context, SETTINGS) | launching.recording(context)
     if simulated := context.launch_configurations["use_sim_time"].lower():
         overrides["use_sim_time"] = simulated == "true"
     return [launching.required_node(context, "navigator", overrides)]
@@ -22,7 +29,8 @@ def generate_launch_description() -> LaunchDescription:
     """Declare the arguments."""
     return LaunchDescription(
         [
-            *launching.common_arguments("nav.yaml"),
+            *launching.common_arguments("nav"),
+            launching.record_argument(),
             *launching.setting_arguments(NodeSettings, SETTINGS),
             DeclareLaunchArgument(
                 "use_sim_time",

@@ -8,7 +8,9 @@ from fsttta_nav.ros import launching
 from fsttta_nav.settings import EvaluationSettings, NodeSettings, parse_settings
 
 NAVIGATOR_SETTINGS = (*launching.AGENT_ARGUMENTS, "waypoints.source")
-BRIDGE_SETTINGS = tuple(name for name in EvaluationSettings.model_fields if name != "benchmark")
+BRIDGE_SETTINGS = tuple(
+    name for name in EvaluationSettings.model_fields if name not in ("benchmark", "record")
+)
 
 
 def start(context: LaunchContext) -> list[Node]:
@@ -23,7 +25,9 @@ def start(context: LaunchContext) -> list[Node]:
         navigator |= {"adapt": "none", "normalize": "none"}
     return [
         launching.required_node(context, "navigator", navigator),
-        launching.required_node(context, "sim_bridge", launching.given(context, given)),
+        launching.required_node(
+            context, "sim_bridge", launching.given(context, given) | launching.recording(context)
+        ),
     ]
 
 
@@ -31,7 +35,8 @@ def generate_launch_description() -> LaunchDescription:
     """Declare the arguments."""
     return LaunchDescription(
         [
-            *launching.common_arguments("sim.yaml"),
+            *launching.common_arguments("sim"),
+            launching.record_argument(),
             DeclareLaunchArgument(
                 "benchmark",
                 default_value="reverie",

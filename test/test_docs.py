@@ -42,7 +42,7 @@ def test_the_example_tour_is_valid():
 
 
 def test_every_ending_is_explained():
-    text = (DOCS / "robot.md").read_text()
+    text = (DOCS / "interface.md").read_text()
     assert all(f"| `{ending.value}` |" in text for ending in Ending)
 
 

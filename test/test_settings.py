@@ -4,7 +4,9 @@ import pytest
 import yaml
 
 from fsttta_nav.errors import InputError
-from fsttta_nav.settings import LOCKSTEP, EvaluationSettings, NodeSettings, parse_settings
+from fsttta_nav.settings import EvaluationSettings, NodeSettings, parse_settings
+from fsttta_nav.settings.node import LOCKSTEP
+from fsttta_nav.settings.parsing import find_parameter_file, read_parameter_file
 
 CONFIG = Path(__file__).parents[1] / "config"
 
@@ -41,9 +43,33 @@ def test_a_preset_is_the_papers_and_a_key_overrides_it(preset, papers):
     [
         ({"waypoints.scanner_yaw": 180}, "scanner_yaw.*6.3"),
         ({"waypoints.scanner_x": 0.5}, "outside the robot"),
+        ({"camera.vertical_field": 120}, "vertical_field.*3.15"),
+        ({"camera.projection": "ring"}, "ring_names"),
+        ({"camera.projection": "ring", "camera.ring_names": "a,b"}, "ring_yaws, or mount_source"),
+        (
+            {"camera.projection": "ring", "camera.ring_names": "a,b", "camera.ring_yaws": "0"},
+            "each of the 2",
+        ),
+        ({"camera.delay": 4, "sensor_timeout": 4}, "must exceed"),
         ({"waypoints.radius": 0.3}, "waypoints.radius: unknown key"),
     ],
 )
 def test_a_wrong_setting_is_named(values, cause):
     with pytest.raises(InputError, match=cause):
         parse_settings(NodeSettings, values)
+
+
+@pytest.mark.parametrize("file", sorted(CONFIG.glob("*.yaml")), ids=lambda file: file.stem)
+def test_every_shipped_parameter_file_is_valid_and_found_by_name(file):
+    assert parse_settings(NodeSettings, read_parameter_file(find_parameter_file(file.stem)))
+
+
+def test_a_parameter_file_is_read_as_ros_reads_it(tmp_path):
+    text = (
+        "robot:\r\n  navigator:\r\n    ros__parameters: {use_sim_time: true, camera: {yaw: 1}}\r\n"
+    )
+    (tmp_path / "a.yaml").write_text(text + "amcl: {ros__parameters: {alpha: 1}}", "utf-8-sig")
+    assert read_parameter_file(tmp_path / "a.yaml") == {"camera.yaw": 1}
+    (tmp_path / "a.yaml").write_text("camera: {yaw: 1}")
+    with pytest.raises(InputError, match="no `ros__parameters`"):
+        read_parameter_file(tmp_path / "a.yaml")

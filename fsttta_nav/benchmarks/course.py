@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from fsttta_nav.benchmarks.metrics import Truth
 from fsttta_nav.benchmarks.players import Outcome, Player
 from fsttta_nav.navigation.reports import AgentDescription
 from fsttta_nav.records import Instruction
@@ -45,6 +46,9 @@ class Course(Protocol):
 
     def play(self, instruction: Instruction, player: Player) -> Played:
         """Play and score one episode."""
+
+    def truth(self, played: Played) -> Truth | None:
+        """Return how an episode's path stands to its goal, if it has one that can be reached."""
 
     def submission(self, played: Sequence[Played]) -> object:
         """Return the contents of submission.json."""

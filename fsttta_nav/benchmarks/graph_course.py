@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fsttta_nav.benchmarks.course import Played, Staging
 from fsttta_nav.benchmarks.episodes import Dataset
-from fsttta_nav.benchmarks.metrics import Trajectory, score_episode
+from fsttta_nav.benchmarks.metrics import Trajectory, Truth, graph_truth, score_episode
 from fsttta_nav.benchmarks.players import Player
 from fsttta_nav.benchmarks.sources import open_photographs, open_stored_views
 from fsttta_nav.benchmarks.submissions import submission
@@ -47,6 +47,15 @@ class GraphCourse:
         trajectory = Trajectory(tuple(world.path), outcome.object_id, outcome.finished)
         metrics = score_episode(self._dataset, episode, trajectory)
         return Played(instruction, world.path, outcome, metrics)
+
+    def truth(self, played: Played) -> Truth | None:
+        """Return how an episode's path stands to its goal, unless this is a test split."""
+        episode = self._episodes[played.instruction.id]
+        return (
+            graph_truth(self._dataset, episode, played.trajectory)
+            if self._dataset.labelled
+            else None
+        )
 
     def submission(self, played: Sequence[Played]) -> object:
         """Return the leaderboard's list of entries."""

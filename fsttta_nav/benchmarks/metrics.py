@@ -9,6 +9,7 @@ import numpy as np
 
 from fsttta_nav.benchmarks.episodes import Dataset, Episode
 from fsttta_nav.geometry import Floats
+from fsttta_nav.records import Mask
 
 SUCCESS_RADIUS = 3.0  # metres
 _IN_METRES = ("tl", "ne")
@@ -23,31 +24,53 @@ class Trajectory:
     finished: bool = True  # false if it was cut off, which fails wherever the agent stands
 
 
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """How each point of a path stands to the goal."""
+
+    path: Floats  # (points, 3)
+    successes: Mask  # (points,): whether ending there would succeed
+    distances: Floats  # (points,): metres to the goal
+    shortest: float  # metres; what SPL compares the path's length with
+
+    def score(self, finished: bool) -> dict[str, float]:
+        """Return `tl` and `ne` in metres, and the rates as fractions."""
+        length = float(np.linalg.norm(np.diff(self.path, axis=0), axis=1).sum())
+        success = float(self.successes[-1] and finished)
+        return {
+            "sr": success,
+            "spl": success * (self.shortest / length if length > self.shortest else 1.0),
+            "osr": float(self.successes.any()),
+            "tl": length,
+            "ne": float(self.distances[-1]),
+        }
+
+
+def graph_truth(dataset: Dataset, episode: Episode, path: Sequence[str]) -> Truth:
+    """Judge a path along a labelled episode's graph."""
+    graph = dataset.graphs[episode.instruction.building]
+    # A REVERIE target that no viewpoint shows has no goals; the path's end then stands in for NE.
+    to_goal = graph.between(path, episode.goals or episode.reference[-1:]).min(axis=1)
+    arrived = np.array([place in episode.goals for place in path])
+    return Truth(
+        np.array([graph.places[place].position for place in path]),
+        to_goal < SUCCESS_RADIUS if dataset.benchmark == "r2r" else arrived,
+        to_goal,
+        graph.length(episode.reference) if episode.reference else float(to_goal[0]),
+    )
+
+
 def score_episode(dataset: Dataset, episode: Episode, trajectory: Trajectory) -> dict[str, float]:
     """Return one episode's metrics: `tl` and `ne` in metres, the others as fractions."""
     graph, path = dataset.graphs[episode.instruction.building], trajectory.path
-    length = graph.length(path)
     if not dataset.labelled:
-        return {"tl": length}
-    # A REVERIE target that no viewpoint shows has no goals; the path's end then stands in for NE.
-    to_goal = graph.between(path, episode.goals or episode.reference[-1:]).min(axis=1)
-    if dataset.benchmark == "r2r":
-        arrived = (to_goal < SUCCESS_RADIUS).tolist()
-    else:
-        arrived = [place in episode.goals for place in path]
-    success = float(arrived[-1] and trajectory.finished)
-    ideal = graph.length(episode.reference) if episode.reference else float(to_goal[0])
+        return {"tl": graph.length(path)}
+    truth = graph_truth(dataset, episode, path)
+    scores = truth.score(trajectory.finished)
+    success, length, ideal = scores["sr"], scores["tl"], truth.shortest
     efficiency = ideal / max(length, ideal, 0.01)
-    if not episode.reference and length == ideal:
-        efficiency = 1.0  # a tour may start on its goal
-    scores = {
-        "sr": success,
-        "spl": success * efficiency,
-        "osr": float(any(arrived)),
-        "tl": length,
-        "ne": float(to_goal[-1]),
-    }
-    if episode.reference:
+    if episode.reference:  # DUET's evaluators give a reference of no length no credit
+        scores["spl"] = success * efficiency
         costs = graph.between(path, episode.reference)
         ndtw = normalized_warping(costs)
         scores |= {"ndtw": ndtw, "sdtw": success * ndtw, "cls": _coverage(costs, length, ideal)}

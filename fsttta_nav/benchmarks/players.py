@@ -8,7 +8,7 @@ from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
 from fsttta_nav.navigation.supervisor import Hop, State, Supervisor
 from fsttta_nav.records import Decision, Ending, Instruction, Sensors
-from fsttta_nav.settings import SIMULATED_STALL_TIMEOUT, STANDING_SECONDS, SupervisorSettings
+from fsttta_nav.settings.node import SIMULATED_STALL_TIMEOUT, STANDING_SECONDS, SupervisorSettings
 from fsttta_nav.sim.world import World
 
 Watcher = Callable[[Sensors, Decision], None]

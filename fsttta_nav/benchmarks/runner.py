@@ -2,9 +2,10 @@
 
 import logging
 import time
+from collections.abc import Callable
 from typing import Any
 
-from fsttta_nav.benchmarks.course import Course, episode_orders
+from fsttta_nav.benchmarks.course import Course, Played, episode_orders
 from fsttta_nav.benchmarks.players import Player
 from fsttta_nav.benchmarks.results import Order, prepare_folder, write_results
 from fsttta_nav.files import sha256_of
@@ -16,7 +17,11 @@ _log = logging.getLogger(__name__)
 
 
 def evaluate(
-    course: Course, player: Player, settings: EvaluationSettings, over_ros: bool = False
+    course: Course,
+    player: Player,
+    settings: EvaluationSettings,
+    over_ros: bool = False,
+    after: Callable[[Played], None] | None = None,
 ) -> dict[str, Any]:
     """Play every order, write the three output files, and return the contents of results.json."""
     out = prepare_folder(settings.out)
@@ -25,7 +30,7 @@ def evaluate(
     if not over_ros:  # the node gives its own warning
         warn_of_fallback(agent.settings.device)
     provenance = {
-        **settings.model_dump(mode="json", exclude={"out"}),
+        **settings.model_dump(mode="json", exclude={"out", "record"}),
         **agent.settings.model_dump(mode="json"),
         "ros": over_ros,
         "world": staging.world,
@@ -44,6 +49,8 @@ def evaluate(
             began = time.perf_counter()
             played.append(course.play(instruction, player))
             seconds.append(time.perf_counter() - began)
+            if after is not None:
+                after(played[-1])
         orders.append(Order(played, seconds, player.adaptation()))
     if agent.settings.adapt != "none" and not any(order.adaptation.fast for order in orders):
         _log.warning("%s made no update, so this is a frozen run", agent.settings.adapt)

@@ -9,9 +9,11 @@ import typer
 
 from fsttta_nav.cli import options
 from fsttta_nav.cli.options import gather, option
-from fsttta_nav.cli.over_ros import evaluate_over_ros
+from fsttta_nav.cli.over_ros import missing_ros, run_beside_navigator
 from fsttta_nav.errors import InputError
 from fsttta_nav.settings import AgentSettings, EvaluationSettings, parse_settings
+from fsttta_nav.settings.node import LOCKSTEP
+from fsttta_nav.settings.parsing import split_settings
 
 _REUSED_PANORAMAS = 10_000  # about 6 kB each
 
@@ -28,33 +30,29 @@ def evaluate(
     adapt: Annotated[str | None, option(AgentSettings, "adapt")] = None,
     preset: Annotated[str | None, option(AgentSettings, "preset")] = None,
     normalize: options.Normalize = None,
-    frozen: Annotated[bool, typer.Option("--frozen", help="Adapt and normalise nothing.")] = False,
+    frozen: options.Frozen = False,
     orders: Annotated[int | None, option(EvaluationSettings, "orders")] = None,
     seed: Annotated[int | None, option(EvaluationSettings, "seed")] = None,
     limit: Annotated[int | None, option(EvaluationSettings, "limit")] = None,
     device: options.Device = None,
     ros: Annotated[bool, typer.Option("--ros", help="Run through the two ROS nodes.")] = False,
+    record: options.Record = None,
     overrides: options.Overrides = None,
 ) -> None:
     """Play a benchmark's episodes, and write results.json, episodes.jsonl and submission.json."""
     given = {"benchmark": benchmark, "data": data, "split": split, "out": out, "orders": orders}
     given |= {"seed": seed, "limit": limit, "policy": policy, "adapt": adapt, "preset": preset}
-    values = gather(overrides, given | {"normalize": normalize, "device": device})
-    run_evaluation(*split_settings({"out": f"runs/{benchmark}"} | values, frozen), ros)
+    values = gather(overrides, given | {"normalize": normalize, "device": device, "record": record})
+    run_evaluation(*sort_settings({"out": f"runs/{benchmark}"} | values, frozen), ros)
 
 
-def split_settings(
+def sort_settings(
     values: dict[str, object], frozen: bool
 ) -> tuple[AgentSettings, EvaluationSettings]:
     """Sort a command's settings into the agent's and the evaluation's."""
-    rest = {name: values[name] for name in values if name not in EvaluationSettings.model_fields}
-    evaluation = parse_settings(
-        EvaluationSettings, {name: values[name] for name in values.keys() - rest}
-    )
+    evaluation, rest = split_settings(EvaluationSettings, values)
     if frozen:
-        for name in ("adapt", "normalize"):
-            if rest.setdefault(name, "none") != "none":
-                raise InputError(f"--frozen contradicts --{name} {rest[name]}; drop one of them")
+        options.freeze(rest)
     simulated = evaluation.suited_agent() | {"reuse_panoramas": _REUSED_PANORAMAS}
     return parse_settings(AgentSettings, simulated | rest), evaluation
 
@@ -65,11 +63,16 @@ def run_evaluation(agent: AgentSettings, evaluation: EvaluationSettings, ros: bo
     from fsttta_nav.benchmarks.datasets import read_course
     from fsttta_nav.navigation.agent import Agent
 
+    if evaluation.record and not ros:
+        raise InputError(f"--record needs the two nodes, and so {missing_ros() or '--ros'}")
+    if evaluation.record and Path(evaluation.record).expanduser().exists():
+        raise InputError(f"{evaluation.record} exists already; record into a new folder")
     # Also with ROS, so that a mistake in the data is reported before any node starts.
     course = read_course(evaluation)
     if ros:
         del course
-        raise typer.Exit(evaluate_over_ros(agent, evaluation))
+        navigator = agent.model_dump(mode="json") | LOCKSTEP
+        raise typer.Exit(run_beside_navigator(navigator, "sim_bridge", lambda _: evaluation))
     outcome = runner.evaluate(course, players.DirectPlayer(Agent(agent)), evaluation)
     print(results.summary(outcome, evaluation.out), file=sys.stderr)
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from fsttta_nav.cli import options
-from fsttta_nav.cli.benchmarks import run_evaluation, split_settings
+from fsttta_nav.cli.benchmarks import run_evaluation, sort_settings
 from fsttta_nav.cli.over_ros import missing_ros
 from fsttta_nav.errors import InputError
 from fsttta_nav.settings import EvaluationSettings
@@ -31,6 +31,7 @@ def demo(
     up_axis: Annotated[str | None, options.option(EvaluationSettings, "up_axis")] = None,
     policy: options.Policy = None,
     device: options.Device = None,
+    record: options.Record = None,
     overrides: options.Overrides = None,
 ) -> None:
     """Follow instructions from pixels in a furnished house, and write an animation of it."""
@@ -39,10 +40,11 @@ def demo(
         raise InputError("the instruction is empty; say where to go")
     given = {"instruction": words, "data": scene, "out": out, "seed": seed, "start": start}
     values = options.gather(
-        overrides, given | {"up_axis": up_axis, "policy": policy, "device": device}
+        overrides,
+        given | {"up_axis": up_axis, "policy": policy, "device": device, "record": record},
     )
     defaults = {"benchmark": "scene" if scene is not None else "houses", "split": "demo"}
-    settings = split_settings(
+    settings = sort_settings(
         defaults | {"limit": _INSTRUCTIONS, "narrate": True} | values, frozen=False
     )
     if missing := missing_ros():

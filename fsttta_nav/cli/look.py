@@ -7,37 +7,72 @@ from typing import Annotated
 import typer
 
 from fsttta_nav.cli import options
+from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import bearing_in_words
-from fsttta_nav.settings import AgentSettings, parse_settings
+from fsttta_nav.settings import CameraSettings, NodeSettings, parse_settings
 
 
 def look(
-    image: Annotated[Path, typer.Argument(help="An equirectangular 360 photograph.")],
+    images: Annotated[
+        list[Path], typer.Argument(help="A 360 photograph, or one from each camera of a ring.")
+    ],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    projection: Annotated[str | None, options.option(CameraSettings, "projection")] = None,
+    vertical_field: Annotated[
+        float | None, options.option(CameraSettings, "vertical_field")
+    ] = None,
+    mask: Annotated[str | None, options.option(CameraSettings, "mask")] = None,
+    calibration: Annotated[
+        list[Path] | None, typer.Option(help="For each camera of a ring, its camera_info YAML.")
+    ] = None,
+    preview: Annotated[
+        Path | None, typer.Option(help="Also write the levelled panorama, as a PNG.")
+    ] = None,
+    params_files: options.ParameterFiles = None,
     policy: options.Policy = None,
     normalize: options.Normalize = None,
     device: options.Device = None,
     overrides: options.Overrides = None,
 ) -> None:
     """Show the concepts that the policy sees in each direction of one panorama."""
-    given = {"policy": policy, "normalize": normalize, "device": device}
-    settings = parse_settings(AgentSettings, options.gather(overrides, given))
+    given: dict[str, object] = {"policy": policy, "normalize": normalize, "device": device}
+    given |= {"camera.projection": projection, "camera.mask": mask}
+    values = options.from_files(params_files)
+    values |= options.gather(overrides, given | {"camera.vertical_field": vertical_field})
+    if calibration:
+        values.setdefault("camera.projection", "ring")
+        values.setdefault("camera.ring_names", [f"camera{each}" for each in range(len(images))])
+    # There is no TF here, so a ring needs its angles.
+    settings = parse_settings(NodeSettings, values | {"mount_source": "parameters"})
+    if settings.camera.ring_names and len(calibration or []) != len(images):
+        raise InputError("give one --calibration for each image of a ring, in the same order")
 
     from fsttta_nav.navigation.devices import choose_device, warn_of_fallback
     from fsttta_nav.navigation.loading import load_perception
-    from fsttta_nav.sensing.views import read_panorama
+    from fsttta_nav.records import Picture
+    from fsttta_nav.sensing.cameras import Rig
+    from fsttta_nav.sensing.images import read_image, write_png
+    from fsttta_nav.sensing.preview import draw_preview
+    from fsttta_nav.sensing.projections import read_lens_file
 
-    panorama = read_panorama(image)
+    lenses = map(read_lens_file, calibration or [])
+    pictures = [Picture(read_image(path), lens=next(lenses, None)) for path in images]
+    panorama = Rig(settings.camera).stitch(pictures)
+    if preview is not None:
+        write_png(preview, draw_preview(panorama))
     perception = load_perception(settings, choose_device(settings.device))
     warn_of_fallback(settings.device)
-    scores = perception.score(panorama, yaw=0.0)
+    scores = perception.score(panorama.image, 0.0, panorama.covered)
     views = list(zip(scores.yaws.tolist(), perception.name_concepts(scores), strict=True))
     if as_json:
-        records = [{"bearing": bearing, "concepts": concepts} for bearing, concepts in views]
+        records = [
+            {"bearing": bearing, "concepts": concepts, "seen": bool(concepts)}
+            for bearing, concepts in views
+        ]
         print(json.dumps({"views": records}, indent=2))
         return
     for bearing, concepts in views:
         seen = ", ".join(f"{name} {score:.2f}" for name, score in concepts.items())
-        print(f"{bearing_in_words(bearing):>13}  {seen}")
+        print(f"{bearing_in_words(bearing):>13}  {seen or 'unseen'}")
     if perception.panoramas_normalized:
         print("FIND normalised this panorama.")

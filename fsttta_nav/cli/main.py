@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import typer
 
-from fsttta_nav.cli import benchmarks, demo, look, training
+from fsttta_nav.cli import bench, benchmarks, demo, look, robot, training
 from fsttta_nav.errors import InputError, one_line, printable
 
 app = typer.Typer(
@@ -19,6 +19,9 @@ app.command()(demo.demo)
 app.command("eval")(benchmarks.evaluate)
 app.command()(benchmarks.score)
 app.command()(look.look)
+app.command()(robot.say)
+app.command()(robot.replay)
+app.add_typer(bench.app, name="bench")
 app.command()(training.train)
 app.command()(training.calibrate)
 

@@ -8,13 +8,16 @@ from pydantic import BaseModel
 
 from fsttta_nav.errors import InputError
 from fsttta_nav.settings import AgentSettings, EvaluationSettings, constraints
+from fsttta_nav.settings.parsing import find_parameter_file, read_parameter_file
 
 
 def option(model: type[BaseModel], name: str) -> Any:
     """Make the option for a setting."""
     field = model.model_fields[name]
     notes = [constraints(field)]
-    notes += [] if field.default in ("", None) else [f"default {field.default}"]
+    notes += (
+        [] if field.is_required() or field.default in ("", None) else [f"default {field.default}"]
+    )
     detail = "; ".join(filter(None, notes))
     text = f"{field.description} ({detail})" if detail else field.description
     return typer.Option(help=text, show_default=False)
@@ -26,10 +29,33 @@ Split = Annotated[str | None, option(EvaluationSettings, "split")]
 Policy = Annotated[str | None, option(AgentSettings, "policy")]
 Normalize = Annotated[str | None, option(AgentSettings, "normalize")]
 Device = Annotated[str | None, option(AgentSettings, "device")]
+Record = Annotated[
+    str | None, typer.Option(metavar="BAG", help="A new folder in which to record a rosbag2.")
+]
+Frozen = Annotated[bool, typer.Option("--frozen", help="Adapt and normalise nothing.")]
+ParameterFiles = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--params-file", help="The navigator's parameters, by path or name; may be repeated."
+    ),
+]
 Overrides = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Any other setting; may be repeated."),
 ]
+
+
+def from_files(names: list[str] | None) -> dict[str, object]:
+    """Read parameter files, each laid over those before it."""
+    files = (read_parameter_file(find_parameter_file(name)) for name in names or [])
+    return {name: value for values in files for name, value in values.items()}
+
+
+def freeze(values: dict[str, object]) -> None:
+    """Turn off all adaptation and normalisation."""
+    for name in ("adapt", "normalize"):
+        if values.setdefault(name, "none") != "none":
+            raise InputError(f"--frozen contradicts --{name} {values[name]}; drop one of them")
 
 
 def gather(overrides: list[str] | None, options: Mapping[str, object]) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""`eval --ros`: the navigator and the bridge as two processes, apart from any robot."""
+"""The navigator and a partner, such as the bridge, as two processes, apart from any robot."""
 
 import os
 import signal
@@ -6,15 +6,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import yaml
+from pydantic import BaseModel
 
 from fsttta_nav.errors import InputError
-from fsttta_nav.settings import LOCKSTEP, AgentSettings, EvaluationSettings
+from fsttta_nav.settings.parsing import dotted
 
 _POLL_SECONDS = 0.1
 _EXIT_SECONDS = 20.0
@@ -30,35 +32,39 @@ def missing_ros() -> str | None:
     return None
 
 
-def evaluate_over_ros(agent: AgentSettings, evaluation: EvaluationSettings) -> int:
-    """Run both nodes until one exits, and return the exit status for the command."""
+def run_beside_navigator(
+    parameters: dict[str, Any], partner: str, settings: Callable[[int], BaseModel]
+) -> int:
+    """Run both nodes until one exits, and return the exit status for the command.
+
+    `settings` takes the navigator's process id, and gives the partner's settings.
+    """
     if missing := missing_ros():
-        raise InputError(f"--ros needs {missing}")
+        raise InputError(f"the nodes need {missing}")
     with tempfile.TemporaryDirectory() as folder, ExitStack() as cleanup:
         for number in (signal.SIGINT, signal.SIGTERM):  # either must stop the nodes too
             cleanup.callback(
                 signal.signal, number, signal.signal(number, signal.default_int_handler)
             )
-        nodes = []
-        for name, parameters in (
-            ("navigator", agent.model_dump(mode="json") | LOCKSTEP),
-            ("sim_bridge", evaluation.model_dump(mode="json", exclude_none=True)),
-        ):
-            nodes.append(_start(name, parameters, Path(folder)))
-            cleanup.callback(_stop, nodes[-1])
-        navigator, bridge = nodes
-        # The bridge limits each of its own waits.
-        while navigator.poll() is None and bridge.poll() is None:
+        navigator = _start("navigator", parameters, Path(folder))
+        cleanup.callback(_stop, navigator)
+        own = settings(navigator.pid).model_dump(mode="json", exclude_none=True)
+        other = _start(partner, own, Path(folder))
+        cleanup.callback(_stop, other)
+        # The partner limits each of its own waits.
+        while navigator.poll() is None and other.poll() is None:
             time.sleep(_POLL_SECONDS)
-        if bridge.poll() is None and navigator.returncode != 2:
+        if other.poll() is None and navigator.returncode != 2:
             raise InputError(f"the navigator exited early, with status {navigator.returncode}")
-        return navigator.returncode if bridge.poll() is None else bridge.returncode
+        return navigator.returncode if other.poll() is None else other.returncode
 
 
 def _start(name: str, parameters: dict[str, Any], folder: Path) -> "subprocess.Popen[bytes]":
     file = folder / f"{name}.yaml"
     # Quoted, or ROS would read a folder called 2024 as a number.
-    file.write_text(yaml.dump({"/**": {"ros__parameters": parameters}}, Dumper=_Quoting), "utf-8")
+    file.write_text(
+        yaml.dump({"/**": {"ros__parameters": dotted(parameters)}}, Dumper=_Quoting), "utf-8"
+    )
     domains = [each for each in _DOMAINS if str(each) != os.environ.get("ROS_DOMAIN_ID")]
     environment = os.environ | {
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",

@@ -23,15 +23,18 @@ from fsttta_nav.records import (
     Ending,
     Instruction,
     Observation,
+    Picture,
+    Place,
     Recognition,
     Sensors,
     Views,
 )
+from fsttta_nav.sensing.cameras import Panorama, Rig
 from fsttta_nav.sensing.depth import free_space_from_depth
 from fsttta_nav.sensing.free_space import FreeSpace
 from fsttta_nav.sensing.scans import free_space_from_scan
 from fsttta_nav.sensing.waypoints import propose
-from fsttta_nav.settings import AgentSettings
+from fsttta_nav.settings import AgentSettings, WaypointSettings, parse_settings
 
 _STATE_FORMAT = 1
 _DEFAULT_THREADS = torch.get_num_threads()  # read before any agent changes it
@@ -46,6 +49,8 @@ class Agent:
     def __init__(self, settings: AgentSettings | None = None) -> None:
         settings = settings or AgentSettings()
         self._device = choose_device(settings.device)
+        self.rig = Rig(settings.camera)
+        self.panorama: Panorama | None = None  # what the latest decision saw
         policy = load_policy(settings.policy, self._device)
         self._perception = load_perception(settings, self._device) if settings.use_camera else None
         self._method: Method = Frozen()
@@ -76,6 +81,15 @@ class Agent:
     def start(self, instruction: Instruction) -> None:
         """Begin an instruction, pre-empting any that is unfinished."""
         self._navigator.start(instruction)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What whoever gave the present instruction should know of how it was read."""
+        return self._navigator.notices
+
+    def edges(self) -> list[tuple[Place, Place]]:
+        """Return the present map's edges, each from a visited place."""
+        return self._navigator.edges()
 
     def step(self, sensors: Sensors) -> Decision:
         """Decide at the robot's present place."""
@@ -158,17 +172,25 @@ class Agent:
         if source == "graph" and sensors.place_id:
             return None
         if source == "scan" and sensors.scan is not None:
-            return free_space_from_scan(sensors.scan, sensors.pose, self._waypoints)
+            settings = self._waypoints
+            if sensors.scanner is not None:
+                mount = {f"scanner_{name}": each for name, each in asdict(sensors.scanner).items()}
+                settings = parse_settings(WaypointSettings, settings.model_dump() | mount)
+            return free_space_from_scan(sensors.scan, sensors.pose, settings)
         if source == "depth" and sensors.depth is not None:
-            return free_space_from_depth(sensors.depth, sensors.pose, self._waypoints)
+            rotation = sensors.pictures[0].rotation if sensors.pictures else None
+            depth = self.rig.level_depth(sensors.depth, rotation)
+            return free_space_from_depth(depth, sensors.pose, self._waypoints)
         lacking = "place id" if source == "graph" else source
         raise InputError(f"there is no {lacking}; supply it, or change waypoints.source")
 
     def _see(self, sensors: Sensors) -> tuple[Views, tuple[Recognition, ...]]:
         if self._perception is not None:
-            if sensors.panorama is None:
+            pictures = sensors.pictures if sensors.panorama is None else [Picture(sensors.panorama)]
+            if not pictures:
                 raise InputError("there is no panorama; supply one, or set use_camera to false")
-            scores = self._perception.score(sensors.panorama, sensors.pose.yaw)
+            self.panorama = seen = self.rig.stitch(pictures)
+            scores = self._perception.score(seen.image, sensors.pose.yaw, seen.covered)
             named = map(tuple, self._perception.name_concepts(scores))
             return self._perception.detect(scores), tuple(
                 map(Recognition, scores.yaws.tolist(), named)

@@ -1,5 +1,6 @@
 """From observations to decisions: the map, the policy and its adaptation."""
 
+import logging
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -22,6 +23,8 @@ from fsttta_nav.records import (
     Reasons,
 )
 from fsttta_nav.settings import WaypointSettings
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -54,11 +57,22 @@ class Navigator:
         """Begin an instruction with an empty map, pre-empting any that is unfinished."""
         self.finish(Ending.PREEMPTED)
         self._task = _Task(self._policy.begin(instruction), PlaceMatcher(self._merge_distance))
+        for notice in self.notices:
+            _log.warning("instruction %r: %s", instruction.id, notice)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What whoever gave the present instruction should know of how it was read."""
+        return self._task.policy.notices if self._task else ()
+
+    def edges(self) -> list[tuple[Place, Place]]:
+        """Return the present map's edges, each from a visited place."""
+        return self._task.places.edges() if self._task else []
 
     def step(self, observation: Observation) -> Decision:
         """Decide at the robot's present place. Its tensors must be on the policy's device."""
         task = self._task
-        if task is None or task.decided:
+        if task is None or (task.decided and observation.last_move is not MoveResult.DIVERTED):
             raise RuntimeError("there is no instruction to follow; call start() first")
         self._check(observation)
         places = task.places

@@ -27,7 +27,12 @@ class PlaceMatcher:
         self, places: TopologicalMap, observation: Observation, target: int | None
     ) -> tuple[str, tuple[Place, ...]]:
         """Correct the map by how the move to `target` went. Return an id and the neighbours."""
-        here, behind = (None, []) if target is None else self._arrive(places, observation, target)
+        if target is not None and observation.last_move is MoveResult.DIVERTED:
+            here, behind = self._turn_up(places, observation)
+        else:
+            here, behind = (
+                (None, []) if target is None else self._arrive(places, observation, target)
+            )
         name = next(self._names) if here is None else places.places[here].id
         offsets = places.positions - observation.pose.position
         rise = np.minimum(_STOREY, _KERB + _STAIR_SLOPE * np.linalg.norm(offsets[:, :2], axis=1))
@@ -70,6 +75,18 @@ class PlaceMatcher:
             places.relocate(passed, position)
             return passed, []
         return None, [passed]
+
+    def _turn_up(
+        self, places: TopologicalMap, observation: Observation
+    ) -> tuple[int | None, list[int]]:
+        """Do as `_arrive`, for a robot that something else has driven."""
+        gaps = np.linalg.norm(places.positions - observation.pose.position, axis=1)
+        gaps[np.isinf(places.distances[places.current])] = np.inf
+        nearest = int(gaps.argmin())
+        if gaps[nearest] > max(self._merge_distance * places.frontier[nearest], _SAME_SPOT):
+            return None, [places.current]
+        places.relocate(nearest, observation.pose.position)
+        return nearest, []
 
     def _clear(
         self, places: TopologicalMap, observation: Observation, here: int | None

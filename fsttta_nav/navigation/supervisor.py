@@ -72,7 +72,7 @@ class Supervisor:
         self.detail = ""
         self.waiting_for = ""
         self.last_move = MoveResult.REACHED
-        self._blocked_moves = 0
+        self._blocked_moves, self._cause = 0, ""  # in a row, and why the last failed
         self._last_motion: tuple[Pose, float] | None = None  # in this hop, with its stamp
         self._remaining: tuple[Place, ...] = ()
         self._pose: Pose | None = None
@@ -118,17 +118,32 @@ class Supervisor:
             return
         assert self._pose is not None
         if has_arrived(self._pose, pose, self._remaining[0], self._settings.arrival_tolerance):
-            self.last_move, self._blocked_moves = MoveResult.REACHED, 0
-            self._pose, self._remaining = pose, self._remaining[1:]
-            self._enter(State.DECIDING)  # at rest, should the task end here
-            self._go_on()
+            self._arrive(pose)
         elif (
             not self._last_motion
             or math.dist(pose.position, self._last_motion[0].position) > _STILL
         ):
             self._last_motion = pose, stamp
         elif stamp - self._last_motion[1] > self._settings.stall_timeout:
-            self._give_up_the_move()
+            self._give_up_the_move("the robot stalled")
+
+    def move_ended(self, pose: Pose, failure: str = "") -> None:
+        """In place of `moved`: take a controller's word that the hop is over, at `pose`."""
+        if self.state is not State.MOVING:
+            return
+        assert self._pose is not None
+        if has_arrived(self._pose, pose, self._remaining[0], self._settings.arrival_tolerance):
+            self._arrive(pose)
+        else:
+            self._give_up_the_move(failure or "the controller claimed success short of the goal")
+
+    def look_again(self) -> None:
+        """Halt, drop the decision in hand, and wait for sensor data. The time limit runs on."""
+        if self.busy:
+            if self.state is State.MOVING:
+                self._robot.halt()
+            self.last_move = MoveResult.REACHED
+            self._enter(State.WAITING)
 
     def tick(self) -> None:
         """Enforce the time limits. Call it a few times a second."""
@@ -155,16 +170,20 @@ class Supervisor:
             self._enter(State.ENDED)
             self._robot.conclude(ending, detail)
 
-    def _give_up_the_move(self) -> None:
+    def _arrive(self, pose: Pose) -> None:
+        self.last_move, self._blocked_moves = MoveResult.REACHED, 0
+        self._pose, self._remaining = pose, self._remaining[1:]
+        self._enter(State.DECIDING)  # at rest, should the task end here
+        self._go_on()
+
+    def _give_up_the_move(self, cause: str) -> None:
         assert self.decision is not None
         self.last_move = MoveResult.BLOCKED
-        self._blocked_moves += 1
+        self._blocked_moves, self._cause = self._blocked_moves + 1, cause
         if self.decision.final:
-            self.end(Ending.BLOCKED, "the way back to the best place is blocked")
+            self.end(Ending.BLOCKED, f"the way back to the best place is blocked: {cause}")
         elif self._blocked_moves >= _MAX_BLOCKED_MOVES:
-            self.end(
-                Ending.NO_PROGRESS, f"the robot stalled on {_MAX_BLOCKED_MOVES} moves in a row"
-            )
+            self.end(Ending.NO_PROGRESS, f"{cause} on {_MAX_BLOCKED_MOVES} moves in a row")
         else:
             self._robot.halt()
             self._enter(State.WAITING)
@@ -178,9 +197,12 @@ class Supervisor:
             goal = Pose(target, yaw_between(self._pose.position, target))
             self._robot.drive(Hop(goal, self._remaining, self.decision))
         elif self.decision.ending is not None:
-            self.end(self.decision.ending, _DETAILS[self.decision.ending])
+            self.end(self.decision.ending, _DETAILS[self.decision.ending] + self._hindrance())
         else:
             self._enter(State.WAITING)
+
+    def _hindrance(self) -> str:
+        return f", after {self._cause}" if self._blocked_moves else ""
 
     def _enter(self, state: State) -> None:
         self.state, self._state_began, self.waiting_for = state, self._clock(), ""

@@ -10,12 +10,15 @@ import torch
 from torch import Tensor
 
 from fsttta_nav.adaptation.find import restandardize_inputs
+from fsttta_nav.errors import InputError
 from fsttta_nav.perception.calibration import Calibration
 from fsttta_nav.perception.config import PerceptionConfig
 from fsttta_nav.perception.siglip import ImageEncoder
-from fsttta_nav.records import Image, Views
+from fsttta_nav.records import Image, Mask, Views
 from fsttta_nav.sensing.views import ViewCutter, check_panorama, turn_panorama
 from fsttta_nav.settings import AgentSettings
+
+_LEAST_COVERED = 0.4  # of a view; an ordinary 4:3 camera of 70 degrees fills about half of one
 
 
 class ConceptPerception:
@@ -47,23 +50,29 @@ class ConceptPerception:
         self._known: OrderedDict[bytes, tuple[Tensor, bool]] = OrderedDict()
         self.panoramas = self.panoramas_normalized = 0
 
-    def score(self, panorama: Image, yaw: float) -> Views:
+    def score(self, panorama: Image, yaw: float, covered: Mask | None = None) -> Views:
         """Return each view's concept scores, which sum to 1, for a centre column facing `yaw`.
 
         Views lie at fixed world yaws, so the result does not depend on how the robot is turned.
+        One that is mostly outside `covered`, which has the panorama's shape, scores all zeros.
         """
         check_panorama(panorama)
         aligned = np.ascontiguousarray(turn_panorama(panorama, yaw, 0.0))
+        seen = np.ones(self._config.views, bool)
+        if covered is not None:
+            seen = self._cut.shares(turn_panorama(covered, yaw, 0.0)) >= _LEAST_COVERED
+            if not seen.any():
+                raise InputError("no direction is in view; check the camera's mount and mask")
         if self._capacity and (self._find is None or self._find.settled):
-            key = hashlib.sha256(aligned.data).digest()
+            key = hashlib.sha256(aligned.data).digest() + seen.tobytes()
             if key not in self._known:
-                self._known[key] = self._encode(aligned)
+                self._known[key] = self._encode(aligned, seen)
             self._known.move_to_end(key)
             scores, normalized = self._known[key]
             if len(self._known) > self._capacity:
                 self._known.popitem(last=False)
         else:
-            scores, normalized = self._encode(aligned)
+            scores, normalized = self._encode(aligned, seen)
         self.panoramas += 1
         self.panoramas_normalized += normalized
         return Views(scores, self._cut.bearings, np.zeros(len(scores)))
@@ -72,13 +81,13 @@ class ConceptPerception:
         """Mark each view's best few concepts with 1, as a caption would name them."""
         best = scores.features.topk(self._per_view).indices
         present = torch.zeros_like(scores.features).scatter_(1, best, 1.0)
-        return Views(present, scores.yaws, scores.elevations)
+        return Views(present * (scores.features > 0), scores.yaws, scores.elevations)
 
     def name_concepts(self, scores: Views) -> list[dict[str, float]]:
         """Return the concepts that `detect` marks in each view, best first, with their scores."""
         values, best = scores.features.topk(self._per_view)
         return [
-            {self._names[concept]: score for concept, score in zip(*view, strict=True)}
+            {self._names[concept]: score for concept, score in zip(*view, strict=True) if score}
             for view in zip(best.tolist(), values.tolist(), strict=True)
         ]
 
@@ -101,7 +110,9 @@ class ConceptPerception:
             self._find.selection.load_state_dict(state["selection"])
             self._known.clear()  # they were encoded with another choice of layers
 
-    def _encode(self, aligned: Image) -> tuple[Tensor, bool]:
-        embeddings = self._encoder(self._cut(aligned))
-        scores = self._calibration.scores(embeddings, self._config.cosine_scale)
+    def _encode(self, aligned: Image, seen: Mask) -> tuple[Tensor, bool]:
+        rows = np.flatnonzero(seen).tolist()  # blank views would spoil FIND's statistics
+        embeddings = self._encoder(self._cut(aligned)[rows])
+        scores = embeddings.new_zeros(len(seen), len(self._names))
+        scores[rows] = self._calibration.scores(embeddings, self._config.cosine_scale)
         return scores, self._find is not None and bool(self._find.active)

@@ -28,6 +28,7 @@ class Vocabulary:
             for concept, name in enumerate(self.names):
                 for phrase in (name, *synonyms[name]):
                     self._concepts.setdefault(tuple(split_words(phrase + plural)), concept)
+        self.words = list(dict.fromkeys(word for words in self._concepts for word in words))
         self._longest: dict[str, int] = {}  # by first word
         for words in self._concepts:
             self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))

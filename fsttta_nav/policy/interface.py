@@ -25,8 +25,15 @@ class Assessment:
 class PolicyEpisode(Protocol):
     """A policy's memory of one instruction."""
 
+    notices: tuple[str, ...]  # what could not be read or understood, in words
+
     def assess(self, places: TopologicalMap, observation: Observation) -> Assessment:
         """Take in an observation that has just been added to the map."""
+
+
+def truncation(tokens: int, limit: int) -> tuple[str, ...]:
+    """Return the notice that an instruction is cut, if it is."""
+    return (f"it is cut to its first {limit} tokens, of {tokens}",) if tokens > limit else ()
 
 
 class Policy(Protocol):

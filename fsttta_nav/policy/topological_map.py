@@ -76,6 +76,10 @@ class TopologicalMap:
         self._edges -= {(first, second), (second, first)}
         self._find_routes_anew()
 
+    def edges(self) -> list[tuple[Place, Place]]:
+        """Return each edge, from the place where it was seen."""
+        return [(self.places[first], self.places[second]) for first, second in sorted(self._edges)]
+
     def number(self, place: Place) -> int:
         """Return a known place's number."""
         return self._numbers[place.id]

@@ -1,50 +1,53 @@
-"""Between messages and the package's records."""
+"""From the package's records to messages; `reading` goes the other way."""
 
 from array import array
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from typing import Any
 
-import numpy as np
-import torch
 from builtin_interfaces.msg import Time
 from geometry_msgs import msg as geometry
+from sensor_msgs.msg import Image as ImageMessage
 from sensor_msgs.msg import LaserScan
+from std_msgs.msg import Header
 
 from fsttta_nav import msg
-from fsttta_nav.errors import InputError
-from fsttta_nav.geometry import Position, Quaternion, quaternion_from_yaw, yaw_from_quaternion
+from fsttta_nav.benchmarks.metrics import Truth
+from fsttta_nav.geometry import (
+    Position,
+    Quaternion,
+    position_of,
+    quaternion_from_yaw,
+)
 from fsttta_nav.navigation.reports import Adaptation
 from fsttta_nav.records import (
     Decision,
+    Depth,
     Ending,
+    Image,
+    Instruction,
+    MoveResult,
     Objects,
     Place,
     Pose,
-    Reasons,
-    Recognition,
     Scan,
     Sensors,
     Views,
 )
-
-NANOSECONDS = 10**9
-
-
-def nanoseconds_of(stamp: Time) -> int:
-    """Return a stamp as one integer."""
-    return int(stamp.sec * NANOSECONDS + stamp.nanosec)
+from fsttta_nav.ros.localization import Fix
+from fsttta_nav.ros.looks import Look
+from fsttta_nav.ros.reading import NANOSECONDS
 
 
 def stamp_of(nanoseconds: int) -> Time:
-    """Undo `nanoseconds_of`."""
+    """Build a stamp."""
     return Time(sec=nanoseconds // NANOSECONDS, nanosec=nanoseconds % NANOSECONDS)
 
 
 def pose_message(position: Position, orientation: Quaternion) -> geometry.Pose:
     """Build a pose message."""
-    x, y, z, w = orientation
+    x, y, z, w = map(float, orientation)
     return geometry.Pose(
-        position=_point(position), orientation=geometry.Quaternion(x=x, y=y, z=z, w=w)
+        position=point_message(position), orientation=geometry.Quaternion(x=x, y=y, z=z, w=w)
     )
 
 
@@ -53,23 +56,34 @@ def level_pose_message(pose: Pose) -> geometry.Pose:
     return pose_message(pose.position, quaternion_from_yaw(pose.yaw))
 
 
-def read_pose(message: geometry.Pose) -> Pose:
-    """Return a message's position and yaw."""
-    turn = message.orientation
-    quaternion = (turn.x, turn.y, turn.z, turn.w)
-    if not any(quaternion):
-        raise InputError("the pose's quaternion is all zeros")
-    return Pose(_position(message.position), yaw_from_quaternion(quaternion))
+def header_of(fix: Fix) -> Header:
+    """Build the header of a pose."""
+    return Header(stamp=stamp_of(fix.stamp), frame_id=fix.frame)
+
+
+def stamped_pose(fix: Fix, goal: Pose | None = None) -> geometry.PoseStamped:
+    """Build the message of the robot's pose or, with its frame and stamp, of a goal."""
+    own = pose_message(fix.transform.position, fix.transform.rotation)
+    return geometry.PoseStamped(
+        header=header_of(fix), pose=level_pose_message(goal) if goal else own
+    )
+
+
+def image_message(image: Image | Depth, header: Any) -> ImageMessage:
+    """Build an rgb8 message, or a 32FC1 one for depth."""
+    return ImageMessage(
+        header=header,
+        height=image.shape[0],
+        width=image.shape[1],
+        encoding="rgb8" if image.ndim == 3 else "32FC1",
+        step=image[0].nbytes,
+        data=array("B", image.tobytes()),
+    )
 
 
 def place_message(place: Place) -> msg.Place:
     """Build a place's message."""
-    return msg.Place(id=place.id, position=_point(place.position))
-
-
-def read_place(message: msg.Place) -> Place:
-    """Undo `place_message`."""
-    return Place(_position(message.position), message.id)
+    return msg.Place(id=place.id, position=point_message(place.position))
 
 
 def scan_message(scan: Scan, header: Any) -> LaserScan:
@@ -82,14 +96,6 @@ def scan_message(scan: Scan, header: Any) -> LaserScan:
         range_min=scan.range_min,
         range_max=scan.range_max,
         ranges=array("f", scan.ranges.tobytes()),
-    )
-
-
-def read_scan(message: LaserScan) -> Scan:
-    """Undo `scan_message`."""
-    ranges = np.array(message.ranges, np.float32)
-    return Scan(
-        ranges, message.angle_min, message.angle_increment, message.range_min, message.range_max
     )
 
 
@@ -114,25 +120,6 @@ def decision_message(decision: Decision, instruction_id: str, header: Any) -> ms
     )
 
 
-def read_decision(message: msg.Decision) -> Decision:
-    """Undo `decision_message`. The logits are not carried."""
-    reasons = Reasons(
-        message.stop_probability,
-        tuple(map(read_place, message.candidates)),
-        tuple(message.probabilities),
-        tuple(Recognition(each.yaw, tuple(each.concepts)) for each in message.recognitions),
-    )
-    return Decision(
-        message.step,
-        tuple(map(read_place, message.route)),
-        read_ending(message.ending) if message.ending.reason else None,
-        message.confidence,
-        message.entropy,
-        message.object_id or None,
-        reasons=reasons,
-    )
-
-
 def viewpoint_message(sensors: Sensors, header: Any) -> msg.Viewpoint:
     """Pack a step's place on a graph, and its ready-made features."""
     message = msg.Viewpoint(
@@ -147,21 +134,49 @@ def viewpoint_message(sensors: Sensors, header: Any) -> msg.Viewpoint:
     return message
 
 
-def read_viewpoint(message: msg.Viewpoint, pose: Pose) -> Sensors:
-    """Undo `viewpoint_message`."""
-    views = _read_features(message.views, "views") if message.views.values else None
-    objects = None
-    if message.object_ids:
-        seen = _read_features(message.objects, "objects")
-        lists = (message.object_ids, message.object_widths, message.object_heights)
-        if any(len(each) != len(seen.yaws) for each in lists):
-            raise InputError("a viewpoint needs an id, a width and a height for each object")
-        sizes = np.column_stack(lists[1:])
-        objects = Objects(
-            tuple(message.object_ids), seen.features, seen.yaws, seen.elevations, sizes
-        )
-    candidates = tuple(map(read_place, message.candidates))
-    return Sensors(pose, candidates, message.id, views=views, objects=objects)
+def started_event(instruction: Instruction) -> msg.Event:
+    """Build the journal's entry for the start of an instruction."""
+    return msg.Event(
+        kind=msg.Event.STARTED,
+        instruction_id=instruction.id,
+        text=instruction.text,
+        building=instruction.building,
+        token_ids=instruction.token_ids,
+    )
+
+
+def looked_event(instruction_id: str, look: Look, last_move: MoveResult) -> msg.Event:
+    """Build the journal's entry for a decision's inputs."""
+    here = stamped_pose(look.fix)
+    event = msg.Event(header=here.header, kind=msg.Event.LOOKED, pose=here.pose)
+    event.instruction_id, event.blocked = instruction_id, last_move is MoveResult.BLOCKED
+    for topic, message in look.messages.items():
+        used = msg.Input(topic=topic, stamp=message.header.stamp)
+        if mount := look.mounts.get(topic):
+            used.has_mount, used.mount = True, pose_message(mount.position, mount.rotation)
+        event.inputs.append(used)
+    return event
+
+
+def ended_event(instruction_id: str, ending: Ending, detail: str, fix: Fix | None) -> msg.Event:
+    """Build the journal's entry for the end of an instruction, at the robot's last pose."""
+    return msg.Event(
+        header=header_of(fix) if fix else Header(),
+        kind=msg.Event.ENDED,
+        instruction_id=instruction_id,
+        ending=ending_message(ending, detail),
+    )
+
+
+def truth_message(instruction_id: str, truth: Truth) -> msg.GroundTruth:
+    """Build the message of an episode's ground truth."""
+    return msg.GroundTruth(
+        instruction_id=instruction_id,
+        path=[point_message(position_of(point)) for point in truth.path],
+        successes=truth.successes.tolist(),
+        distances=truth.distances.tolist(),
+        shortest=float(truth.shortest),
+    )
 
 
 def ending_message(ending: Ending | None, detail: str) -> msg.Ending:
@@ -169,29 +184,15 @@ def ending_message(ending: Ending | None, detail: str) -> msg.Ending:
     return msg.Ending(reason=getattr(msg.Ending, ending.name if ending else "NONE"), detail=detail)
 
 
-def read_ending(message: msg.Ending) -> Ending:
-    """Undo `ending_message`; a result without a reason counts as an error."""
-    reasons = {getattr(msg.Ending, ending.name): ending for ending in Ending}
-    return reasons.get(message.reason, Ending.ERROR)
-
-
 def updates_message(adaptation: Adaptation) -> msg.Updates:
     """Build the message of the adaptation counters."""
     return msg.Updates(**asdict(adaptation))
 
 
-def read_updates(message: msg.Updates) -> Adaptation:
-    """Undo `updates_message`."""
-    return Adaptation(**{field.name: getattr(message, field.name) for field in fields(Adaptation)})
-
-
-def _point(position: Position) -> geometry.Point:
+def point_message(position: Position) -> geometry.Point:
+    """Build a point's message."""
     x, y, z = map(float, position)
     return geometry.Point(x=x, y=y, z=z)
-
-
-def _position(point: geometry.Point) -> Position:
-    return (point.x, point.y, point.z)
 
 
 def _features_message(seen: Views | Objects) -> msg.Features:
@@ -202,14 +203,3 @@ def _features_message(seen: Views | Objects) -> msg.Features:
         width=seen.features.shape[1],
         values=array("f", seen.features.float().numpy().tobytes()),
     )
-
-
-def _read_features(message: msg.Features, name: str) -> Views:
-    count = len(message.yaws)
-    if len(message.elevations) != count or len(message.values) != count * message.width:
-        raise InputError(
-            f"a viewpoint's {name} have {count} yaws, {len(message.elevations)} elevations and "
-            f"{len(message.values)} values, which do not fit width {message.width}"
-        )
-    features = torch.from_numpy(np.array(message.values, np.float32)).view(count, message.width)
-    return Views(features, np.array(message.yaws), np.array(message.elevations))

@@ -1,92 +1,136 @@
-"""The newest sensor messages, and whether they make a complete set for one decision."""
+"""The newest sensor messages, and whether they are fit for a decision."""
 
-from collections import deque
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from fsttta_nav.records import MoveResult, Sensors
+from scipy.spatial.transform import Rotation
+
+from fsttta_nav.geometry import OPTICAL_FROM_BODY
 from fsttta_nav.ros import topics
-from fsttta_nav.ros.conversions import (
-    NANOSECONDS,
-    nanoseconds_of,
-    read_pose,
-    read_scan,
-    read_viewpoint,
-)
-from fsttta_nav.ros.images import read_depth_message, read_image_message
-from fsttta_nav.settings import AgentSettings
+from fsttta_nav.ros.localization import Fix, PoseTrack, gap_between
+from fsttta_nav.ros.looks import Look
+from fsttta_nav.ros.reading import NANOSECONDS, time_of
+from fsttta_nav.sensing.transforms import NoTransformError, Transform
+from fsttta_nav.settings import NodeSettings
 
-_POSES_KEPT = 256  # a few seconds of odometry, in which to find the pose at a frame's stamp
-
-
-def needed_topics(settings: AgentSettings) -> list[str]:
-    """Return the topics, besides odometry, that a decision takes one message from."""
-    space = {"graph": topics.VIEWPOINT, "scan": topics.SCAN, "depth": topics.DEPTH}
-    seen = topics.IMAGE if settings.use_camera else topics.VIEWPOINT
-    return list(dict.fromkeys([seen, space[settings.waypoints.source]]))
-
-
-@dataclass(frozen=True)
-class SensorSet:
-    """The messages of one decision, not yet decoded."""
-
-    odometry: Any
-    messages: dict[str, Any]  # by topic
-
-    def decode(self, last_move: MoveResult) -> Sensors:
-        """Do the costly part; it belongs on the worker thread."""
-        pose, held = read_pose(self.odometry.pose.pose), self.messages
-        sensors = Sensors(pose)
-        if topics.VIEWPOINT in held:
-            sensors = read_viewpoint(held[topics.VIEWPOINT], pose)
-        return replace(
-            sensors,
-            last_move=last_move,
-            panorama=read_image_message(held[topics.IMAGE]) if topics.IMAGE in held else None,
-            scan=read_scan(held[topics.SCAN]) if topics.SCAN in held else None,
-            depth=read_depth_message(held[topics.DEPTH]) if topics.DEPTH in held else None,
-        )
+AT_REST = "a frame captured after the robot has come to rest"
+_BODY_IN_OPTICAL = Transform(rotation=tuple(Rotation.from_matrix(OPTICAL_FROM_BODY).as_quat()))
+_SAME_POSE = 0.1  # metres, and radians
 
 
 class Inbox:
-    """Holds what arrived since the instruction began. Only a topic's newest message is kept."""
+    """Keeps each topic's newest message. `describe` puts a silent topic into words."""
 
-    def __init__(self, needed: list[str], tolerance_seconds: float) -> None:
-        self._needed = needed
-        self._tolerance = round(tolerance_seconds * NANOSECONDS)
-        self.poses: deque[Any] = deque(maxlen=_POSES_KEPT)
+    def __init__(self, settings: NodeSettings, describe: Callable[[str], str] = str) -> None:
+        self._settings, self._describe = settings, describe
+        self.track = PoseTrack(settings)
         self.messages: dict[str, Any] = {}  # by topic
         self.not_before = 0  # nanoseconds; older data shows where the robot used to be
+        self._needed = topics.needed_topics(settings)
+        self._lenses = topics.lens_topics(settings.camera)
+        self._images = topics.image_topics(settings.camera) if settings.use_camera else []
+        self._old_fix: Fix | None = None
 
-    def clear(self, not_before: int) -> None:
-        """Forget everything, and ignore what is stamped before `not_before`."""
-        self.poses.clear()
-        self.messages.clear()
+    def begin(self, not_before: int) -> None:
+        """Want new messages of every kind, stamped from `not_before`, except for calibrations."""
+        self.messages = {name: each for name, each in self.messages.items() if name in self._lenses}
+        self._old_fix = self.track.fixes[-1] if self.track.fixes else None
         self.not_before = not_before
+        self.track.expect_a_step()
 
-    def complete_set(self) -> SensorSet | str:
-        """Return a set whose stamps agree, or else what is being waited for."""
-        held = {topics.ODOMETRY: self.poses[-1] if self.poses else None}
-        held |= {name: self.messages.get(name) for name in self._needed}
-        missing = [name for name, each in held.items() if not each or _time(each) < self.not_before]
+    def fault(self, now: int | None) -> str:
+        """Say what keeps the inputs from being used even at rest, if anything does."""
+        fixes, limit = self.track.fixes, self._settings.max_data_age
+        stamps = {
+            name: time_of(self.messages[name]) for name in self._timely() if name in self.messages
+        }
+        if fixes and not self.track.problem:
+            stamps = {topics.ODOMETRY: fixes[-1].stamp} | stamps
+        for name, stamp in stamps.items():
+            if now is not None and limit and abs(lag := (now - stamp) / NANOSECONDS) > limit:
+                return self._clock_fault(name, lag, now)
+        if self.track.problem:
+            return self.track.problem
+        missing = [name for name in self._needed if name not in self.messages]
+        if not fixes or fixes[-1] is self._old_fix:
+            missing.insert(0, topics.ODOMETRY)
         if missing:
-            return f"a new message on {' and '.join(missing)}"
-        # The pose must be that of the frame and the scan, whose directions it fixes. A viewpoint
-        # is in the world frame, so one from any time since the robot arrived still holds.
-        timed = [name for name in self._needed if name != topics.VIEWPOINT] or self._needed
-        odometry = min(self.poses, key=lambda pose: abs(_time(pose) - _time(held[timed[0]])))
+            return self._new_message_on(missing)
+        try:
+            self._mounts(self._needed)
+        except NoTransformError as error:
+            return str(error)
+        return ""
+
+    def look(self, now: int | None, at_rest: bool = True) -> Look | str:
+        """Return the messages for a decision, or else what is being waited for."""
+        if fault := self.fault(now):
+            return fault
+        captured = {name: self._capture_time(name) for name in self._timely()}
+        newest = {topics.ODOMETRY: self.track.fixes[-1].stamp} | captured
+        if stale := [name for name, stamp in newest.items() if stamp < self.not_before]:
+            return self._new_message_on(stale)
+        # A viewpoint is in the world frame, so one from any time since the robot arrived holds.
+        timed = [name for name in captured if name != topics.VIEWPOINT] or list(captured)
+        settled = self.track.last_motion + self._settings.settle_time * NANOSECONDS
+        if at_rest and any(captured[name] < settled for name in timed):
+            return AT_REST
+        fix = self.track.nearest(captured[timed[0]])
         for name in timed:
-            if (gap := abs(_time(odometry) - _time(held[name]))) > self._tolerance:
-                apart = f"{gap / NANOSECONDS:.3g} s apart"
-                return f"{topics.ODOMETRY} stamped with {name}; they are {apart}"
-        frames = [
-            self.messages.get(topics.VIEWPOINT, odometry).header.frame_id,
-            odometry.header.frame_id,
-        ]
-        if frames[0] != frames[1]:
-            return f"a viewpoint in the odometry's frame {frames[1]!r}, not {frames[0]!r}"
-        return SensorSet(odometry, dict(self.messages))
+            own = self.track.nearest(captured[name])
+            if (
+                gap := abs(own.stamp - captured[name]) / NANOSECONDS
+            ) > self._settings.sync_tolerance:
+                return f"{topics.ODOMETRY} stamped with {name}; they are {gap:.3g} s apart"
+            if (
+                at_rest
+                and max(gap_between(fix.transform.pose(), own.transform.pose())) > _SAME_POSE
+            ):
+                return AT_REST
+        viewpoint = self.messages.get(topics.VIEWPOINT)
+        if viewpoint is not None and viewpoint.header.frame_id != fix.frame:
+            return f"a viewpoint in the frame {fix.frame!r}, not {viewpoint.header.frame_id!r}"
+        return Look(fix, dict(self.messages), self._mounts(self._needed))
 
+    def glance(self) -> Look | None:
+        """Return the newest frames, for a preview, which needs no pose."""
+        if not self._images or not {*self._images, *self._lenses} <= self.messages.keys():
+            return None
+        fix = self.track.fixes[-1] if self.track.fixes else Fix(0, "", Transform())
+        try:
+            return Look(fix, dict(self.messages), self._mounts(self._images))
+        except NoTransformError:
+            return None
 
-def _time(message: Any) -> int:
-    return nanoseconds_of(message.header.stamp)
+    def _timely(self) -> list[str]:
+        return [name for name in self._needed if name not in self._lenses]
+
+    def _capture_time(self, topic: str) -> int:
+        delayed = topic in self._images or topic == topics.DEPTH
+        return time_of(self.messages[topic]) - delayed * round(
+            self._settings.camera.delay * NANOSECONDS
+        )
+
+    def _new_message_on(self, names: Iterable[str]) -> str:
+        return f"a new message on {' and '.join(map(self._describe, names))}"
+
+    def _clock_fault(self, topic: str, lag: float, now: int) -> str:
+        cause = (
+            "the sensor has stopped, or there is a clock mismatch" if lag > 0 else "clock mismatch"
+        )
+        remedy = "nothing has come on /clock" if not now else "check use_sim_time and clock sync"
+        return (
+            f"a current message on {self._describe(topic)}; the newest is {abs(lag):.0f} s "
+            f"{'behind' if lag > 0 else 'ahead of'} the node's clock ({cause}: {remedy})"
+        )
+
+    def _mounts(self, names: Iterable[str]) -> dict[str, Transform]:
+        mounts: dict[str, Transform] = {}
+        for name in names if self._settings.mount_source == "tf" else ():
+            if name in self._images or name == topics.SCAN:
+                frame, stamp = self.messages[name].header.frame_id, self._capture_time(name)
+                mounts[name] = self.track.tree.lookup(self._settings.robot_frame, frame, stamp)
+                # CameraInfo defines a calibrated camera's frame as optical, whatever its name.
+                if name != topics.SCAN and (self._lenses or "optical" in frame):
+                    mounts[name] @= _BODY_IN_OPTICAL
+        return mounts

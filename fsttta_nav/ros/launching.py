@@ -1,10 +1,9 @@
 """What the launch files share. It needs the `launch` package, which PyPI's ROS lacks."""
 
+import time
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
-from ament_index_python.packages import get_package_share_directory
 from launch import LaunchContext
 from launch.actions import DeclareLaunchArgument, Shutdown
 from launch_ros.actions import Node
@@ -12,17 +11,39 @@ from launch_ros.parameter_descriptions import ParameterValue
 from pydantic import BaseModel
 
 from fsttta_nav.settings import constraints, declarations
+from fsttta_nav.settings.parsing import find_parameter_file
 
 AGENT_ARGUMENTS = ("policy", "adapt", "preset", "normalize", "encoder", "device")
 
 
 def common_arguments(default_file: str) -> list[DeclareLaunchArgument]:
-    """Declare the namespace and the parameter file."""
-    default = Path(get_package_share_directory("fsttta_nav")) / "config" / default_file
+    """Declare the namespace and the parameter files."""
+    files = "A path, or the name of one of the package's files, such as"
     return [
         DeclareLaunchArgument("namespace", default_value="", description="For every node."),
-        DeclareLaunchArgument("params_file", default_value=str(default), description="Parameters."),
+        DeclareLaunchArgument(
+            "params_file", default_value=default_file, description=f"{files} nav2_turtlebot."
+        ),
+        DeclareLaunchArgument(
+            "camera_file", default_value="", description=f"Laid over it. {files} ricoh_theta."
+        ),
     ]
+
+
+def record_argument() -> DeclareLaunchArgument:
+    """Declare the argument that `recording` reads."""
+    return DeclareLaunchArgument(
+        "record",
+        default_value="",
+        description="true records a bag into runs/bag_DATE_TIME; or give a new folder.",
+    )
+
+
+def recording(context: LaunchContext) -> dict[str, Any]:
+    """Return the `record` setting, if the argument was given."""
+    wish = context.launch_configurations["record"]
+    folders = {"true": time.strftime("runs/bag_%Y%m%d_%H%M%S"), "false": ""}
+    return {"record": _text(folders.get(wish.lower(), wish))} if wish else {}
 
 
 def setting_arguments(model: type[BaseModel], names: Iterable[str]) -> list[DeclareLaunchArgument]:
@@ -40,23 +61,27 @@ def setting_arguments(model: type[BaseModel], names: Iterable[str]) -> list[Decl
 def given(context: LaunchContext, names: Iterable[str]) -> dict[str, Any]:
     """Return the arguments that the user gave, as text, which the nodes validate."""
     values = context.launch_configurations
-    return {name: ParameterValue(values[name], value_type=str) for name in names if values[name]}
+    return {name: _text(values[name]) for name in names if values[name]}
 
 
-def required_node(context: LaunchContext, name: str, overrides: dict[str, Any]) -> Node:
+def required_node(context: LaunchContext, executable: str, overrides: dict[str, Any]) -> Node:
     """Start one of the package's nodes, whose exit ends the launch."""
-    file = Path(context.launch_configurations["params_file"]).expanduser()
-    if not file.is_file():  # launch_ros would only warn, and run on the defaults
-        raise FileNotFoundError(f"the parameter file {file} does not exist")
+    names = (context.launch_configurations[name] for name in ("params_file", "camera_file"))
+    # For a file that is missing, launch_ros would only warn, and run on the defaults.
+    files = [str(find_parameter_file(name)) for name in names if name]
     return Node(
         package="fsttta_nav",
-        executable=name,
-        name=name,
+        executable=executable,
+        name="navigator" if executable == "replay" else executable,
         namespace=context.launch_configurations["namespace"],
-        parameters=[str(file), overrides],
+        parameters=[*files, overrides],
         output="screen",
         on_exit=_end_launch,
     )
+
+
+def _text(value: str) -> ParameterValue:
+    return ParameterValue(value, value_type=str)
 
 
 def _end_launch(event: Any, context: LaunchContext) -> list[Shutdown]:

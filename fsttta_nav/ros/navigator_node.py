@@ -10,16 +10,17 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackReturn
 
 from fsttta_nav.errors import InputError, one_line
-from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.devices import warn_of_fallback
 from fsttta_nav.records import Ending
-from fsttta_nav.ros.parameters import declare_settings, is_setting, read_settings
+from fsttta_nav.ros.parameters import declare_settings, read_settings
 from fsttta_nav.ros.pilot import Pilot
 from fsttta_nav.ros.requests import Requests
 from fsttta_nav.settings import NodeSettings
+from fsttta_nav.settings.parsing import is_setting
 
 _SPIN_SECONDS = 0.1  # how soon a signal is noticed
-_FAREWELL_SECONDS = 3.0  # for the last result to reach its client
+_SENDING_SECONDS = 0.3  # for a result that has just been set to be asked for and sent
+_FAREWELL_SECONDS = 3.0  # for the last result to reach its client, and Nav2 to take a cancellation
 
 _log = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ class NavigatorNode(LifecycleNode):
         """Read the settings and load the agent."""
         try:
             settings = read_settings(self, NodeSettings)
-            self._configured = Pilot(self, Agent(settings), settings), settings
+            self._configured = Pilot(self, settings), settings
         except Exception as error:  # rclpy would swallow it without a word
             expected = isinstance(error, InputError | OSError)
             self._failure = one_line(error)
@@ -91,6 +92,12 @@ class NavigatorNode(LifecycleNode):
 
     on_shutdown = on_cleanup
 
+    @property
+    def settled(self) -> bool:
+        """Whether every client has its result, and the controller has answered every request."""
+        pilot = self._configured and self._configured[0]
+        return not self.requests.answering and (pilot is None or pilot.controller.settled)
+
     def halt(self, why: str) -> None:
         """End the instruction in progress, and take no more."""
         self.requests.shut()
@@ -115,9 +122,11 @@ def run(stopping: threading.Event) -> None:
             executor.spin_once(_SPIN_SECONDS)
         node.halt("the navigator is shutting down")
         deadline = time.monotonic() + _FAREWELL_SECONDS
-        while node.requests.answering and time.monotonic() < deadline:
+        while not node.settled and time.monotonic() < deadline:
             executor.spin_once(_SPIN_SECONDS)
-        executor.spin_once(_SPIN_SECONDS)  # sends the result that has just been set
+        deadline = time.monotonic() + _SENDING_SECONDS
+        while time.monotonic() < deadline:
+            executor.spin_once(_SPIN_SECONDS)
     finally:
         node.on_cleanup(None)
         executor.shutdown()

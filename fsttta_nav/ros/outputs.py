@@ -1,102 +1,159 @@
-"""What the navigator publishes."""
+"""What the navigator publishes, other than goals."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from geometry_msgs.msg import PoseStamped
-from rclpy.duration import Duration
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rclpy.node import Node
+from sensor_msgs.msg import Image
 from std_msgs.msg import Header, String
+from visualization_msgs.msg import MarkerArray
 
-from fsttta_nav import msg
+from fsttta_nav import msg, records
 from fsttta_nav.msg import Status, Waypoint
+from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.reports import AgentDescription
 from fsttta_nav.navigation.supervisor import Hop, Supervisor
-from fsttta_nav.records import Decision
-from fsttta_nav.ros import topics
-from fsttta_nav.ros.conversions import (
-    decision_message,
-    ending_message,
-    level_pose_message,
-    place_message,
-    updates_message,
-)
+from fsttta_nav.records import Decision, Place
+from fsttta_nav.ros import conversions, qos, topics
+from fsttta_nav.ros.bags.recorder import Recorder
+from fsttta_nav.ros.localization import Fix
+from fsttta_nav.ros.markers import marker_array
 from fsttta_nav.ros.worker import Worker
+from fsttta_nav.sensing.preview import draw_preview
+
+_STATUS, _MARKERS, _PREVIEW, _DIAGNOSTICS = "status", "markers", "preview", "/diagnostics"
+_RECORDED = (topics.WAYPOINT, topics.DECISION, topics.JOURNAL, topics.NOTICE, topics.CONFIGURATION)
+
+
+@dataclass(frozen=True, eq=False)
+class Illustration:
+    """Copies of what shows a decision, made on the thread that owns the agent."""
+
+    edges: list[tuple[Place, Place]]
+    preview: records.Image | None
+
+    @staticmethod
+    def of(agent: Agent) -> "Illustration":
+        """Illustrate an agent's latest decision."""
+        return Illustration(agent.edges(), draw_preview(agent.panorama) if agent.panorama else None)
 
 
 class Outputs:
-    """The navigator's publishers."""
+    """The navigator's publishers. With a recorder, what a replay needs is also written to it."""
 
-    def __init__(self, node: Node, dry_run: bool) -> None:
-        self._node, self._dry_run = node, dry_run
-        self._waypoint = node.create_publisher(Waypoint, topics.WAYPOINT, topics.RETAINED)
-        self._decision = node.create_publisher(msg.Decision, topics.DECISION, topics.RETAINED)
-        self._goal = node.create_publisher(PoseStamped, "goal_pose", topics.QUEUED)
-        self._status = node.create_publisher(Status, "status", topics.QUEUED)
-        self._configuration = node.create_publisher(String, topics.CONFIGURATION, topics.LATCHED)
+    def __init__(self, node: Node, recorder: Recorder | None = None) -> None:
+        self._node, self._recorder = node, recorder
+        self._publishers = {
+            name: node.create_publisher(kind, name, quality)
+            for kind, name, quality in (
+                (Waypoint, topics.WAYPOINT, qos.RETAINED),
+                (msg.Decision, topics.DECISION, qos.RETAINED),
+                (msg.Event, topics.JOURNAL, qos.HISTORY),
+                (String, topics.NOTICE, qos.QUEUED),
+                (Status, _STATUS, qos.QUEUED),
+                (String, topics.CONFIGURATION, qos.LATCHED),
+                (MarkerArray, _MARKERS, qos.LATCHED),
+                (Image, _PREVIEW, qos.LATCHED),
+                (DiagnosticArray, _DIAGNOSTICS, qos.QUEUED),
+            )
+        }
 
     def close(self) -> None:
-        """Remove the publishers, once a last goal that halts the robot has been delivered."""
-        self._goal.wait_for_all_acked(Duration(seconds=1))
-        for publisher in (
-            self._waypoint,
-            self._decision,
-            self._goal,
-            self._status,
-            self._configuration,
-        ):
+        """Remove the publishers."""
+        for publisher in self._publishers.values():
             self._node.destroy_publisher(publisher)
+
+    @property
+    def preview_wanted(self) -> bool:
+        """Whether anything subscribes to the preview."""
+        return bool(self._publishers[_PREVIEW].get_subscription_count())
+
+    @property
+    def illustration_wanted(self) -> bool:
+        """Whether anything subscribes to the preview or the markers."""
+        return self.preview_wanted or bool(self._publishers[_MARKERS].get_subscription_count())
 
     def describe(self, description: AgentDescription) -> None:
         """Say what agent this is, to simulators and bags."""
-        self._configuration.publish(String(data=description.model_dump_json()))
+        self._publish(topics.CONFIGURATION, String(data=description.model_dump_json()))
 
-    def explain(self, instruction_id: str, decision: Decision, header: Header) -> None:
+    def journal(self, event: msg.Event) -> None:
+        """Say what the agent has been asked to do."""
+        self._publish(topics.JOURNAL, event)
+
+    def notify(self, text: str) -> None:
+        """Tell the operator something."""
+        self._publish(topics.NOTICE, String(data=text))
+
+    def explain(
+        self, instruction_id: str, decision: Decision, fix: Fix, shown: Illustration | None
+    ) -> None:
         """Say what was decided, and why."""
-        self._decision.publish(decision_message(decision, instruction_id, header))
+        header = conversions.header_of(fix)
+        self._publish(
+            topics.DECISION, conversions.decision_message(decision, instruction_id, header)
+        )
+        if shown is not None:
+            markers = marker_array(header, fix.transform.position, decision, shown.edges)
+            self._publish(_MARKERS, markers)
+            if shown.preview is not None:
+                self.preview(shown.preview)
 
-    def move(self, instruction_id: str, hop: Hop, header: Header) -> None:
-        """Send the robot on one hop."""
-        waypoint = _waypoint(instruction_id, hop.decision, header, level_pose_message(hop.goal))
-        waypoint.action, waypoint.route = Waypoint.MOVE, list(map(place_message, hop.remaining))
-        self._waypoint.publish(waypoint)
-        self._send_goal(header, waypoint.pose)
+    def preview(self, image: records.Image) -> None:
+        """Show what the policy sees."""
+        self._publish(_PREVIEW, conversions.image_message(image, self._now()))
 
-    def halt(self, odometry: Any) -> None:
-        """Make the robot's present pose its goal."""
-        self._send_goal(odometry.header, odometry.pose.pose)
+    def move(self, instruction_id: str, hop: Hop, fix: Fix) -> None:
+        """Announce one hop."""
+        waypoint = _waypoint(instruction_id, hop.decision, fix)
+        waypoint.action, waypoint.pose = Waypoint.MOVE, conversions.level_pose_message(hop.goal)
+        waypoint.route = list(map(conversions.place_message, hop.remaining))
+        self._publish(topics.WAYPOINT, waypoint)
 
-    def stop(self, instruction_id: str, decision: Decision | None, odometry: Any) -> None:
+    def stop(self, instruction_id: str, decision: Decision | None, fix: Fix) -> None:
         """Announce the end."""
-        waypoint = _waypoint(instruction_id, decision, odometry.header, odometry.pose.pose)
+        waypoint = _waypoint(instruction_id, decision, fix)
         waypoint.action, waypoint.is_final = Waypoint.STOP, True
-        self._waypoint.publish(waypoint)
+        self._publish(topics.WAYPOINT, waypoint)
 
     def report(self, supervisor: Supervisor, worker: Worker) -> Status:
         """Publish the status, and return it."""
         latencies = worker.latencies
         status = Status(
-            header=Header(stamp=self._node.get_clock().now().to_msg()),
+            header=self._now(),
             state=getattr(Status, supervisor.state.name),
             instruction_id=supervisor.instruction.id if supervisor.instruction else "",
             decisions=supervisor.decisions,
             waiting_for=supervisor.waiting_for,
-            ending=ending_message(supervisor.ending, supervisor.detail),
-            updates=updates_message(worker.adaptation),
+            ending=conversions.ending_message(supervisor.ending, supervisor.detail),
+            updates=conversions.updates_message(worker.adaptation),
             stages=list(latencies),
             stage_seconds=list(latencies.values()),
         )
-        self._status.publish(status)
+        self._publish(_STATUS, status)
         return status
 
-    def _send_goal(self, header: Header, pose: Any) -> None:
-        if not self._dry_run:
-            self._goal.publish(PoseStamped(header=header, pose=pose))
+    def diagnose(self, entries: Sequence[DiagnosticStatus]) -> None:
+        """Publish diagnostics, each under the node's name."""
+        for each in entries:
+            each.hardware_id = self._node.get_fully_qualified_name()
+            each.name = f"{each.hardware_id.lstrip('/')}: {each.name}"
+        self._publish(_DIAGNOSTICS, DiagnosticArray(header=self._now(), status=entries))
+
+    def _now(self) -> Header:
+        return Header(stamp=self._node.get_clock().now().to_msg())
+
+    def _publish(self, topic: str, message: Any) -> None:
+        self._publishers[topic].publish(message)
+        if self._recorder is not None and topic in _RECORDED:
+            self._recorder.write(topic, message)
 
 
-def _waypoint(
-    instruction_id: str, decision: Decision | None, header: Header, pose: Any
-) -> Waypoint:
-    waypoint = Waypoint(header=header, instruction_id=instruction_id, pose=pose)
+def _waypoint(instruction_id: str, decision: Decision | None, fix: Fix) -> Waypoint:
+    here = conversions.stamped_pose(fix)
+    waypoint = Waypoint(header=here.header, instruction_id=instruction_id, pose=here.pose)
     if decision is not None:
         waypoint.step, waypoint.is_final = decision.step, decision.final
         waypoint.confidence, waypoint.entropy = decision.confidence, decision.entropy

@@ -7,14 +7,8 @@ from pydantic_core import to_jsonable_python
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.node import Node
 
-from fsttta_nav.settings import Model, constraints, declarations, parse_settings
-
-_ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides.")
-
-
-def is_setting(name: str) -> bool:
-    """Whether a parameter is ours, and not one that every node has."""
-    return not name.startswith(_ROS_OWN)
+from fsttta_nav.settings import constraints, declarations, parse_settings
+from fsttta_nav.settings.parsing import Model, is_setting
 
 
 def declare_settings(node: Node, model: type[BaseModel]) -> None:
@@ -28,8 +22,9 @@ def declare_settings(node: Node, model: type[BaseModel]) -> None:
             additional_constraints=constraints(field),
             dynamic_typing=True,
         )
-        # An FSTTA setting stays unset until it overrides its preset.
-        default = None if name.startswith("fstta.") else to_jsonable_python(field.default)
+        # An FSTTA setting stays unset until it overrides its preset. An empty list has no type.
+        unset = name.startswith("fstta.") or field.default == ()
+        default = None if unset else to_jsonable_python(field.default)
         if node.has_parameter(name):
             node.set_descriptor(name, descriptor)
         else:
@@ -38,9 +33,13 @@ def declare_settings(node: Node, model: type[BaseModel]) -> None:
 
 def read_settings(node: Node, model: type[Model]) -> Model:
     """Validate the node's parameters; one that is not a setting is an error."""
-    values: dict[str, Any] = {
+    return parse_settings(model, parameter_values(node))
+
+
+def parameter_values(node: Node) -> dict[str, Any]:
+    """Return the node's parameters that are set, less those that every node has."""
+    return {
         name: parameter.value
         for name, parameter in node.get_parameters_by_prefix("").items()
         if is_setting(name) and parameter.value is not None
     }
-    return parse_settings(model, values)

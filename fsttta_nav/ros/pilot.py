@@ -1,36 +1,38 @@
-"""Joins the sensor topics, the supervisor, the worker and the outputs."""
+"""Joins the sensors, the supervisor, the worker, the controller and the outputs."""
 
 import logging
+import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from nav_msgs.msg import Odometry
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
-from sensor_msgs.msg import CompressedImage, Image, LaserScan
 
 from fsttta_nav.action import FollowInstruction
 from fsttta_nav.errors import InputError
-from fsttta_nav.msg import Status, Viewpoint
+from fsttta_nav.msg import Event, Status
 from fsttta_nav.navigation.agent import Agent
-from fsttta_nav.navigation.supervisor import Hop, State, Supervisor
-from fsttta_nav.records import Ending, Instruction
-from fsttta_nav.ros import topics
-from fsttta_nav.ros.conversions import (
-    NANOSECONDS,
-    ending_message,
-    nanoseconds_of,
-    read_pose,
-    updates_message,
-)
-from fsttta_nav.ros.inbox import Inbox, needed_topics
-from fsttta_nav.ros.outputs import Outputs
+from fsttta_nav.navigation.supervisor import Hop, State, Supervisor, has_arrived
+from fsttta_nav.records import Decision, Ending, Instruction
+from fsttta_nav.ros import conversions, topics
+from fsttta_nav.ros.bags.recorder import Recorder
+from fsttta_nav.ros.feed import Feed
+from fsttta_nav.ros.goal_topic import GoalTopic
+from fsttta_nav.ros.inbox import Inbox
+from fsttta_nav.ros.localization import Break, Fix
+from fsttta_nav.ros.monitor import Monitor
+from fsttta_nav.ros.nav2 import Nav2Controller
+from fsttta_nav.ros.outputs import Illustration, Outputs
+from fsttta_nav.ros.reading import NANOSECONDS
 from fsttta_nav.ros.worker import Reply, Worker
 from fsttta_nav.settings import NodeSettings
 
-_TICK_SECONDS = 0.25
+_TICK_SECONDS, _DIAGNOSTIC_SECONDS = 0.25, 1.0
+_JUMPED = "the localisation jumped, so the search starts again from here"
 
 _log = logging.getLogger(__name__)
 
@@ -48,148 +50,256 @@ class Task:
 class Pilot:
     """All that a configured navigator is. Every method runs on the callback thread."""
 
-    def __init__(self, node: Node, agent: Agent, settings: NodeSettings) -> None:
-        self._node = node
-        self.description = agent.description
-        self.outputs = Outputs(node, settings.dry_run)
-        self.worker = Worker(node, agent)
-        self._supervisor = Supervisor(self, settings, self._now)
-        self._inbox = Inbox(needed_topics(settings), settings.sync_tolerance)
+    def __init__(self, node: Node, settings: NodeSettings) -> None:
+        self._node, self._settings = node, settings
+        self._supervisor = Supervisor(self, settings, lambda: self._now() / NANOSECONDS)
         self.task: Task | None = None
-        self._odometry: Any | None = None  # the newest usable one
-        self._hop_stamp = 0  # nanoseconds; a pose must be newer to count as arrival
-        self._frame = ""  # of the instruction's map
-        self._subscriptions = [
-            node.create_subscription(Odometry, topics.ODOMETRY, self._on_odometry, topics.QUEUED)
-        ]
-        # The bridge sends each scan once, so none may be lost.
-        simulated = node.get_parameter("use_sim_time").value and not settings.sync_tolerance
-        for kind, name, held_as, quality in (
-            (Viewpoint, topics.VIEWPOINT, topics.VIEWPOINT, topics.NEWEST),
-            (Image, topics.IMAGE, topics.IMAGE, topics.NEWEST),
-            (CompressedImage, f"{topics.IMAGE}/compressed", topics.IMAGE, topics.NEWEST),
-            (Image, topics.DEPTH, topics.DEPTH, topics.NEWEST),
-            (LaserScan, topics.SCAN, topics.SCAN, topics.NEWEST if simulated else topics.SENSOR),
-        ):
-            if held_as in needed_topics(settings):
-                callback = self._receiver(held_as)
-                self._subscriptions.append(node.create_subscription(kind, name, callback, quality))
-        # On the steady clock, so that the status goes on while simulated time stands still.
-        steady = Clock(clock_type=ClockType.STEADY_TIME)
-        self._timer = node.create_timer(_TICK_SECONDS, self._tick, clock=steady)
+        self._attempt = object()  # replaced whenever the agent's replies become stale
+        self._notices: tuple[str, ...] = ()
+        self._fix: Fix | None = None  # the newest
+        self._hop: tuple[Fix, Hop] | None = None  # the latest, with the pose that it began at
+        self._frame = ""  # of the instruction's map, once it has one
+        self._latest_time = self._fix_time = 0  # nanoseconds on the node's clock
+        self._began = 0.0  # on the steady clock
+        with ExitStack() as parts:  # the quick ones first, so that a wrong setting fails quickly
+            self.controller = self._connect_controller()
+            parts.callback(self.controller.close)
+            feed = Feed(node, settings, self._receive)
+            parts.callback(feed.close)
+            self._inbox = Inbox(settings, feed.describe)
+            agent = Agent(settings)
+            self.description, self._recorder = agent.description, None
+            problems = {"controller": self.controller.problem}
+            if settings.record:
+                self._recorder = recorder = Recorder(Path(settings.record), self._now)
+                parts.callback(recorder.close)
+                problems["recorder"] = lambda: recorder.failure
+            self.outputs = Outputs(node, self._recorder)
+            parts.callback(self.outputs.close)
+            self.worker = Worker(node, agent)
+            parts.callback(self.worker.close)
+            monitor = Monitor(settings, self._inbox, feed, self.worker, self.outputs, problems)
+            # On the steady clock, so that both go on while simulated time stands still.
+            steady = Clock(clock_type=ClockType.STEADY_TIME)
+            for seconds, callback in (
+                (_TICK_SECONDS, self._tick),
+                (
+                    _DIAGNOSTIC_SECONDS,
+                    lambda: monitor.report(self._supervisor, self._notices, self._now()),
+                ),
+            ):
+                parts.callback(
+                    node.destroy_timer, node.create_timer(seconds, callback, clock=steady)
+                )
+            self._parts = parts.pop_all()
 
     def close(self) -> None:
         """End the task, wait for the worker, and remove all topics."""
         self.end(Ending.CANCELLED, "the navigator is shutting down")
-        self.worker.close()
-        self._node.destroy_timer(self._timer)
-        for subscription in self._subscriptions:
-            self._node.destroy_subscription(subscription)
-        self.outputs.close()
+        self._parts.close()
 
     def follow(self, task: Task) -> None:
         """Begin a task, pre-empting the one in progress."""
+        self._check_clock()
         self._supervisor.start(task.instruction)
-        self.task, self._frame = task, ""
-        self._inbox.clear(task.not_before)
-        self.worker.submit(
-            lambda agent: agent.start(task.instruction), partial(self._on_reply, task, None)
-        )
+        self.task, self._notices, self._began = task, (), time.monotonic()
+        self._start_agent(task.instruction, task.not_before)
         self._try_to_decide()
 
     def end(self, ending: Ending, detail: str) -> None:
         """End the task in progress, if there is one."""
         self._supervisor.end(ending, detail)
 
+    def reset(self, then: Callable[[Reply], None]) -> None:
+        """End the task in progress, and forget all that has been learned."""
+        self.end(Ending.CANCELLED, "the learned state was reset")
+        self.outputs.journal(Event(kind=Event.RESET))
+        self.worker.submit(lambda agent: agent.reset(), then)
+
     def drive(self, hop: Hop) -> None:
         """Carry out the supervisor's move."""
-        assert self.task is not None and self._odometry is not None
-        self._hop_stamp = nanoseconds_of(self._odometry.header.stamp)
-        self.outputs.move(self.task.instruction.id, hop, self._odometry.header)
+        assert self.task is not None and self._fix is not None
+        self._hop = self._fix, hop
+        self._inbox.track.expect_a_step()
+        self.outputs.move(self.task.instruction.id, hop, self._fix)
+        self.controller.send(conversions.stamped_pose(self._fix, hop.goal))
 
     def halt(self) -> None:
-        """Make the robot's present pose its goal."""
-        self.outputs.halt(self._odometry)
+        """Stop the robot where it is."""
+        assert self._fix is not None
+        self.controller.halt(conversions.stamped_pose(self._fix))
 
     def conclude(self, ending: Ending, detail: str) -> None:
-        """Announce the end, and give the result when the agent has closed the task."""
-        task, self.task = self.task, None
+        """Announce the end, close the agent's task, and give the result."""
+        task, self.task, self._attempt, self._frame = self.task, None, object(), ""
         assert task is not None
-        decision, decisions = self._supervisor.decision, self._supervisor.decisions
-        if self._odometry is not None:
-            self.outputs.stop(task.instruction.id, decision, self._odometry)
+        name, decision = task.instruction.id, self._supervisor.decision
+        self.outputs.journal(conversions.ended_event(name, ending, detail, self._fix))
+        if self._fix is not None:
+            self.outputs.stop(name, decision, self._fix)
         self.outputs.report(self._supervisor, self.worker)
         if not ending.completed:
-            _log.warning("instruction %r ended, %s: %s", task.instruction.id, ending.value, detail)
+            _log.warning("instruction %r ended, %s: %s", name, ending.value, detail)
         result = FollowInstruction.Result(
-            ending=ending_message(ending, detail), decisions=decisions
+            ending=conversions.ending_message(ending, "; ".join([detail, *self._notices])),
+            decisions=self._supervisor.decisions,
         )
         if ending.completed and decision is not None:
             result.object_id = decision.object_id or ""
 
-        def answer(reply: Reply) -> None:
-            result.updates = updates_message(self.worker.adaptation)
+        def answer(reply: Reply | None = None) -> None:
+            result.updates = conversions.updates_message(self.worker.adaptation)
             task.on_result(result)
 
-        self.worker.submit(lambda agent: agent.finish(ending), answer)
+        # Whoever interrupts must not have to wait for a decision that is still being made.
+        interrupted = ending in (Ending.CANCELLED, Ending.PREEMPTED)
+        self.worker.submit(lambda agent: agent.finish(ending), None if interrupted else answer)
+        if interrupted:
+            answer()
 
-    def _now(self) -> float:
-        return float(self._node.get_clock().now().nanoseconds / NANOSECONDS)
+    def _connect_controller(self) -> GoalTopic | Nav2Controller:
+        if self._settings.controller == "goal_pose" or self._settings.dry_run:
+            return GoalTopic(self._node, self._settings.dry_run)
+        return Nav2Controller(
+            self._node, self._settings.server_timeout, self._on_move_end, self.end
+        )
+
+    def _now(self) -> int:
+        return int(self._node.get_clock().now().nanoseconds)
+
+    def _start_agent(self, instruction: Instruction, not_before: int) -> None:
+        def start(agent: Agent) -> tuple[str, ...]:
+            agent.start(instruction)
+            return agent.notices
+
+        self._attempt, self._frame = object(), ""
+        self._inbox.begin(not_before)
+        self.outputs.journal(conversions.started_event(instruction))
+        self.worker.submit(start, partial(self._on_reply, self._attempt, self._notify))
+
+    def _notify(self, notices: tuple[str, ...]) -> None:
+        for notice in notices:
+            self.outputs.notify(notice)
+        self._notices = tuple(dict.fromkeys(self._notices + notices))
 
     def _tick(self) -> None:
+        self._check_clock()
+        limit = self._settings.sensor_timeout
+        if not self._latest_time and time.monotonic() - self._began > limit:
+            self.end(Ending.SENSOR_LOST, "use_sim_time is set, but nothing has come on /clock")
+        if (
+            self._supervisor.state is State.MOVING
+            and self._latest_time - self._fix_time > limit * NANOSECONDS
+        ):
+            lost = self._inbox.track.problem or f"a new message on {self._settings.topics.odometry}"
+            self.end(Ending.SENSOR_LOST, f"waited {limit:g} s for {lost} while moving")
+        self.controller.tick()
+        self._try_to_decide()
         self._supervisor.tick()
         self._report()
+
+    def _check_clock(self) -> None:
+        before, self._latest_time = self._latest_time, self._now()
+        if self._latest_time < before:
+            self.end(Ending.CANCELLED, "the clock jumped back")
+            self._inbox.track.forget()
+            self._inbox.begin(0)
 
     def _report(self) -> None:
         status = self.outputs.report(self._supervisor, self.worker)
         if self.task is not None:
             self.task.on_feedback(status)
 
-    def _on_odometry(self, message: Odometry) -> None:
+    def _receive(self, topic: str, message: Any) -> None:
+        self._check_clock()
+        if topic == topics.ODOMETRY:
+            self._on_odometry(message)
+        elif topic in (topics.TF, topics.TF_STATIC):
+            self._inbox.track.add_transforms(message, static=topic == topics.TF_STATIC)
+        else:
+            self._inbox.messages[topic] = message
+        if self._recorder and topic not in self._inbox.messages:  # of the rest, only what is used
+            self._recorder.write(topic, message)
+        self._try_to_decide()
+
+    def _on_odometry(self, message: Any) -> None:
+        track = self._inbox.track
         try:
-            pose = read_pose(message.pose.pose)
+            broken = track.add_odometry(message)
         except InputError as error:
             self.end(Ending.ERROR, f"{topics.ODOMETRY}: {error}")
             return
-        self._odometry = message
-        self._inbox.poses.append(message)
-        if self._frame and message.header.frame_id != self._frame:
+        if not track.problem:
+            self._fix, self._fix_time = track.fixes[-1], self._latest_time
+        if broken is Break.REWIND and self._frame:
+            self.end(Ending.CANCELLED, "the odometry's stamps jumped back")
+        if track.problem or not self._frame:
+            return
+        assert self.task is not None and self._fix is not None
+        if self._fix.frame != self._frame:
             self.end(Ending.ERROR, f"the odometry left the frame {self._frame!r}")
-        stamp = nanoseconds_of(message.header.stamp)
-        if self._supervisor.state is State.MOVING and stamp > self._hop_stamp:
-            self._inbox.not_before = stamp
-            self._supervisor.moved(pose, stamp / NANOSECONDS)
-        self._try_to_decide()
+        elif broken is Break.JUMP and not self._was_put_on_the_waypoint(self._fix):
+            _log.warning(_JUMPED)
+            self._notify((_JUMPED,))
+            self._supervisor.look_again()
+            self._start_agent(self.task.instruction, self._fix.stamp)
+        elif self._supervisor.state is State.MOVING and not self.controller.judges_arrival:
+            assert self._hop is not None
+            if self._fix.stamp > self._hop[0].stamp:
+                self._inbox.not_before = self._fix.stamp
+                self._supervisor.moved(self._fix.transform.pose(), self._fix.stamp / NANOSECONDS)
 
-    def _receiver(self, topic: str) -> Callable[[Any], None]:
-        def receive(message: Any) -> None:
-            self._inbox.messages[topic] = message
-            self._try_to_decide()
+    def _was_put_on_the_waypoint(self, fix: Fix) -> bool:
+        """Whether a leap in the odometry is a simulator's way of driving."""
+        if self._hop is None or self._supervisor.state is not State.MOVING:
+            return False
+        origin, target = self._hop[0].transform.pose(), self._hop[1].remaining[0]
+        there = has_arrived(origin, fix.transform.pose(), target, self._settings.arrival_tolerance)
+        return there and self._settings.pose_source == "odometry"
 
-        return receive
+    def _on_move_end(self, failure: str) -> None:
+        assert self._fix is not None
+        self._inbox.not_before = self._fix.stamp
+        self._supervisor.move_ended(self._fix.transform.pose(), failure)
 
     def _try_to_decide(self) -> None:
-        if self.task is None or self._supervisor.state is not State.WAITING:
+        # Never behind another job: the frame would grow old, and cancelled decisions pile up.
+        if self.task is None or self._supervisor.state is not State.WAITING or self.worker.busy:
             return
-        found = self._inbox.complete_set()
-        if isinstance(found, str):
-            self._supervisor.sensors_missing(found)
+        look = self._inbox.look(self._now())
+        if isinstance(look, str):
+            self._supervisor.sensors_missing(look)
             return
-        self._frame = found.odometry.header.frame_id
-        self._supervisor.sensors_ready(read_pose(found.odometry.pose.pose))
-        last_move = self._supervisor.last_move
-        self.worker.submit(
-            lambda agent: agent.step(found.decode(last_move)),
-            partial(self._on_reply, self.task, found.odometry.header),
-        )
+        self._frame = look.fix.frame
+        self._supervisor.sensors_ready(look.fix.transform.pose())
+        name, last_move = self.task.instruction.id, self._supervisor.last_move
+        illustrate = self.outputs.illustration_wanted
+        if self._recorder is not None:
+            for topic, message in look.messages.items():
+                self._recorder.write(topic, message)
+        self.outputs.journal(conversions.looked_event(name, look, last_move))
 
-    def _on_reply(self, task: Task, header: Any, reply: Reply) -> None:
-        if task is not self.task:
+        def decide(agent: Agent) -> tuple[Decision, Illustration | None]:
+            began = time.perf_counter()
+            sensors = look.sensors(self._settings.camera, last_move)
+            decoding = {"decode": time.perf_counter() - began}
+            decision = agent.step(sensors)
+            agent.latencies = decoding | agent.latencies
+            return decision, Illustration.of(agent) if illustrate else None
+
+        def act(answer: tuple[Decision, Illustration | None]) -> None:
+            self.outputs.explain(name, answer[0], look.fix, answer[1])
+            self._supervisor.decided(answer[0])
+            if self.task is not None:
+                self._report()
+
+        self.worker.submit(decide, partial(self._on_reply, self._attempt, act))
+
+    def _on_reply(self, attempt: object, use: Callable[[Any], None], reply: Reply) -> None:
+        if attempt is not self._attempt:
             return  # it was cancelled or pre-empted while the agent worked
         if reply.error is not None:
             self.end(Ending.ERROR, reply.error)
-        elif reply.value is not None:
-            self.outputs.explain(task.instruction.id, reply.value, header)
-            self._supervisor.decided(reply.value)
-            if task is self.task:
-                self._report()
+        else:
+            use(reply.value)
+        self._try_to_decide()

@@ -5,17 +5,50 @@ import os
 import signal
 import sys
 import threading
+import time
+from collections.abc import Callable
 from importlib import import_module
 from typing import NoReturn
 
 import rclpy
+from rclpy.executors import SingleThreadedExecutor
 from rclpy.logging import get_logger
+from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from fsttta_nav.errors import InputError, one_line
 
-_MODULES = {"navigator": "navigator_node", "sim_bridge": "bridge_node"}
+_MODULES = {
+    "navigator": "navigator_node",
+    "sim_bridge": "bridge_node",
+    "replay": "replay_node",
+    "load_robot": "load_robot",
+}
+_SPIN_SECONDS = 0.1
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+class StoppedError(Exception):
+    """The process was asked to stop."""
+
+
+class Spinner:
+    """Serves a node's callbacks while its script waits for something."""
+
+    def __init__(self, node: Node, stopping: threading.Event) -> None:
+        self._executor, self._stopping = SingleThreadedExecutor(), stopping
+        self._executor.add_node(node)
+
+    def wait(self, condition: Callable[[], object], seconds: float) -> bool:
+        """Return true when `condition` holds, and false if time runs out first."""
+        deadline = time.monotonic() + seconds
+        while not self._stopping.is_set():
+            if time.monotonic() > deadline:
+                return False
+            if condition():
+                return True
+            self._executor.spin_once(_SPIN_SECONDS)
+        raise StoppedError
 
 
 class _RosLog(logging.Handler):
@@ -34,7 +67,7 @@ class _RosLog(logging.Handler):
 
 
 def run_node(name: str) -> NoReturn:
-    """Run `navigator` or `sim_bridge` until it is done, or until SIGINT or SIGTERM.
+    """Run a node until it is done, or until SIGINT or SIGTERM.
 
     A signal only sets an event. So the node can still halt the robot, and a second signal does
     no harm.

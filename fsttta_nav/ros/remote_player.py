@@ -4,73 +4,74 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 from rclpy.action import ActionClient
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
 from fsttta_nav.action import FollowInstruction
+from fsttta_nav.benchmarks.metrics import Truth
 from fsttta_nav.benchmarks.players import Outcome, Watcher
 from fsttta_nav.errors import InputError, one_line
-from fsttta_nav.msg import Decision, Waypoint
+from fsttta_nav.msg import Decision, Event, Waypoint
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
 from fsttta_nav.navigation.supervisor import has_arrived
 from fsttta_nav.records import Ending, Instruction, Sensors
-from fsttta_nav.ros import conversions, topics
-from fsttta_nav.ros.inbox import needed_topics
+from fsttta_nav.ros import conversions, qos, reading, topics
+from fsttta_nav.ros.bags.recorder import Recorder
+from fsttta_nav.ros.process import Spinner
 from fsttta_nav.ros.simulated_robot import SimulatedRobot
-from fsttta_nav.settings import STANDING_SECONDS, EvaluationSettings, SupervisorSettings
+from fsttta_nav.settings import EvaluationSettings, SupervisorSettings
+from fsttta_nav.settings.node import STANDING_SECONDS
 from fsttta_nav.sim.world import World
 
 _ARRIVAL_TOLERANCE = SupervisorSettings().arrival_tolerance
-_SPIN_SECONDS = 0.1
 _ANSWER_SECONDS = 30.0  # for what a live navigator answers at once
 _RETRY_SECONDS = 2.0
 
 _log = logging.getLogger(__name__)
 
 
-class StoppedError(Exception):
-    """The process was asked to stop."""
-
-
 class RemotePlayer:
     """Sends one stamped set of messages for each step, and moves only when told to."""
 
     def __init__(self, node: Node, settings: EvaluationSettings, stopping: threading.Event) -> None:
-        self._node, self._settings, self._stopping = node, settings, stopping
-        self._executor = SingleThreadedExecutor()
-        self._executor.add_node(node)
-        self._robot = SimulatedRobot(node)
+        self._node, self._settings = node, settings
+        self._wait = Spinner(node, stopping).wait
+        self._robot = SimulatedRobot(node, self._record)
+        self._recorder: Recorder | None = None
         self._sensors: Sensors | None = None  # the latest that were sent
         self._decisions: deque[Decision] = deque(maxlen=1)
         self._waypoints: deque[Waypoint] = deque()
         self._configurations: deque[String] = deque(maxlen=1)
         self._action = ActionClient(node, FollowInstruction, topics.FOLLOW_INSTRUCTION)
         self._reset = node.create_client(Trigger, topics.RESET_STATE)
-        node.create_subscription(
-            Waypoint, topics.WAYPOINT, lambda each: self._waypoints.append(each), topics.RETAINED
-        )
-        if settings.narrate:
-            node.create_subscription(
-                Decision,
-                topics.DECISION,
-                lambda each: self._decisions.append(each),
-                topics.RETAINED,
-            )
-        node.create_subscription(
-            String,
-            topics.CONFIGURATION,
-            lambda each: self._configurations.append(each),
-            topics.LATCHED,
-        )
+        self._events: deque[Event] = deque(maxlen=1)
+        self._listen(Waypoint, topics.WAYPOINT, qos.RETAINED, self._waypoints)
+        self._listen(String, topics.CONFIGURATION, qos.LATCHED, self._configurations)
+        if settings.narrate or settings.record:
+            self._listen(Decision, topics.DECISION, qos.RETAINED, self._decisions)
+        if settings.record:
+            self._listen(Event, topics.JOURNAL, qos.HISTORY, self._events)
         self._adaptation = Adaptation()
         self.description = self._connect()
+        if settings.record:
+            self._recorder = Recorder(Path(settings.record), lambda: self._robot.time)
+            self._record(topics.CONFIGURATION, self._configurations[0])
+
+    def close(self) -> None:
+        """Close the bag, if one is being recorded."""
+        if self._recorder is not None:
+            self._recorder.close()
+
+    def record_truth(self, instruction: Instruction, truth: Truth | None) -> None:
+        """Add an episode's ground truth to the bag."""
+        if truth is not None:
+            self._record(topics.GROUND_TRUTH, conversions.truth_message(instruction.id, truth))
 
     def reset(self) -> None:
         """Call `reset_state`. A first reply can be lost to discovery, so it is asked again."""
@@ -92,6 +93,8 @@ class RemotePlayer:
     def play(self, instruction: Instruction, world: World, watch: Watcher | None = None) -> Outcome:
         """Start the instruction as a goal, and follow the waypoints until its result comes."""
         deadline = time.monotonic() + self._settings.episode_timeout
+        if self._recorder is not None:  # its decisions must be waited for too
+            watch = watch or (lambda sensors, decision: None)
         self._waypoints.clear()
         self._robot.advance_clock()
         handle = self._send_goal(instruction)
@@ -104,6 +107,8 @@ class RemotePlayer:
                     outcome = self._outcome(result.result().result, instruction)
                     if watch is not None and outcome.finished:
                         self._show(watch)
+                    if self._recorder is not None:
+                        self._wait(self._has_the_last_event, _ANSWER_SECONDS)
                     return outcome
                 waypoint = self._waypoints.popleft()
                 ours = self._is_current(waypoint) and waypoint.instruction_id == instruction.id
@@ -117,8 +122,22 @@ class RemotePlayer:
         _log.warning("episode %r timed out, and counts as a failure", instruction.id)
         if not self._wait(result.done, _ANSWER_SECONDS):
             return Outcome(Ending.TIME_LIMIT, 0)
-        self._adaptation = conversions.read_updates(result.result().result.updates)
+        self._adaptation = reading.read_updates(result.result().result.updates)
         return Outcome(Ending.TIME_LIMIT, result.result().result.decisions)
+
+    def _listen(self, kind: type, topic: str, quality: Any, heard: deque[Any]) -> None:
+        def receive(message: Any) -> None:
+            heard.append(message)
+            self._record(topic, message)
+
+        self._node.create_subscription(kind, topic, receive, quality)
+
+    def _record(self, topic: str, message: Any) -> None:
+        if self._recorder is not None:
+            self._recorder.write(topic, message)
+
+    def _has_the_last_event(self) -> bool:
+        return any(each.kind == Event.ENDED and self._is_current(each) for each in self._events)
 
     def _connect(self) -> AgentDescription:
         deadline = time.monotonic() + self._settings.startup_timeout
@@ -132,7 +151,7 @@ class RemotePlayer:
             description = AgentDescription.model_validate_json(self._configurations[0].data)
         except ValidationError as error:
             raise InputError(f"the navigator is of another version: {one_line(error)}") from error
-        names = [topics.ODOMETRY, *needed_topics(description.settings)]
+        names = [topics.ODOMETRY, *topics.needed_topics(description.settings)]
         needed = [self._robot.publishers[name] for name in names]
 
         def matched() -> bool:
@@ -169,7 +188,7 @@ class RemotePlayer:
 
     def _follow(self, waypoint: Waypoint, world: World) -> None:
         """Drive one hop, and look round if the navigator is to decide there."""
-        origin, target = world.pose, conversions.read_place(waypoint.route[0])
+        origin, target = world.pose, reading.read_place(waypoint.route[0])
         world.move(target)
         self._robot.advance_clock()
         self._robot.publish_pose(world)
@@ -181,10 +200,10 @@ class RemotePlayer:
             self._look(world)
 
     def _outcome(self, result: FollowInstruction.Result, instruction: Instruction) -> Outcome:
-        ending = conversions.read_ending(result.ending)
+        ending = reading.read_ending(result.ending)
         if ending is Ending.ERROR:  # a direct run stops here too
             raise InputError(f"instruction {instruction.id!r} failed: {result.ending.detail}")
-        self._adaptation = conversions.read_updates(result.updates)
+        self._adaptation = reading.read_updates(result.updates)
         return Outcome(ending, result.decisions, result.object_id or None)
 
     def _look(self, world: World) -> None:
@@ -201,18 +220,7 @@ class RemotePlayer:
             return bool(self._decisions) and self._is_current(self._decisions[-1])
 
         if self._wait(arrived, _ANSWER_SECONDS):
-            watch(sensors, conversions.read_decision(self._decisions[-1]))
+            watch(sensors, reading.read_decision(self._decisions[-1]))
 
-    def _is_current(self, message: Waypoint | Decision) -> bool:
-        return conversions.nanoseconds_of(message.header.stamp) == self._robot.time
-
-    def _wait(self, condition: Callable[[], object], seconds: float) -> bool:
-        """Serve callbacks until `condition` holds, and return false if time runs out first."""
-        deadline = time.monotonic() + seconds
-        while not self._stopping.is_set():
-            if time.monotonic() > deadline:
-                return False
-            if condition():
-                return True
-            self._executor.spin_once(_SPIN_SECONDS)
-        raise StoppedError
+    def _is_current(self, message: Waypoint | Decision | Event) -> bool:
+        return reading.time_of(message) == self._robot.time

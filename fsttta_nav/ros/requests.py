@@ -16,9 +16,10 @@ from std_srvs.srv import Trigger
 from fsttta_nav.action import FollowInstruction
 from fsttta_nav.errors import InputError
 from fsttta_nav.records import Ending, Instruction
-from fsttta_nav.ros import topics
-from fsttta_nav.ros.conversions import ending_message, nanoseconds_of, read_ending
+from fsttta_nav.ros import qos, topics
+from fsttta_nav.ros.conversions import ending_message
 from fsttta_nav.ros.pilot import Pilot, Task
+from fsttta_nav.ros.reading import nanoseconds_of, read_ending
 
 # Every status message of the action lists all the goals that are kept.
 _RESULT_KEPT_SECONDS = 10
@@ -33,7 +34,7 @@ class Requests:
         self._node = node
         self._pilot: Pilot | None = None  # set while the node is active
         self._repeat_window = 0.0
-        self._last_text, self._last_heard = "", 0.0
+        self._last_text, self._last_heard, self._followed = "", 0.0, False
         self._numbers = count(1)
         self._goals: dict[bytes, tuple[Task | None, Future]] = {}
         waits = ReentrantCallbackGroup()  # these await the worker without blocking the others
@@ -48,7 +49,7 @@ class Requests:
             cancel_callback=self._on_cancel,
             result_timeout=_RESULT_KEPT_SECONDS,
         )
-        node.create_subscription(String, "instruction", self._on_text, topics.QUEUED)
+        node.create_subscription(String, topics.INSTRUCTION, self._on_text, qos.QUEUED)
         node.create_service(Trigger, topics.RESET_STATE, self._reset, callback_group=waits)
 
     @property
@@ -58,6 +59,8 @@ class Requests:
 
     def open(self, pilot: Pilot, repeat_window: float) -> None:
         """Start passing requests to `pilot`."""
+        # What was repeated while the node was inactive has not been followed yet.
+        self._last_text = self._last_text if self._followed else ""
         self._pilot, self._repeat_window = pilot, repeat_window
 
     def shut(self) -> None:
@@ -70,6 +73,7 @@ class Requests:
         self._last_text, self._last_heard = message.data, now
         if repeated:
             return
+        self._followed = self._pilot is not None
         if self._pilot is None:
             _log.warning("an instruction was ignored, because the navigator is not active")
             return
@@ -132,9 +136,8 @@ class Requests:
         if self._pilot is None:
             response.message = "the navigator is not active"
             return response
-        self._pilot.end(Ending.CANCELLED, "the learned state was reset")
         done = Future(executor=self._node.executor)
-        self._pilot.worker.submit(lambda agent: agent.reset(), done.set_result)
+        self._pilot.reset(done.set_result)
         error = (await done).error
         response.success, response.message = error is None, error or "back to the source weights"
         return response

@@ -1,23 +1,49 @@
-"""The topic names and QoS profiles that the two nodes share."""
+"""The default names of the topics. Like the other modules that replay uses, it imports no ROS."""
 
-from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from fsttta_nav.settings import AgentSettings, CameraSettings, NodeSettings
 
 IMAGE = "panorama/image"
 DEPTH = "panorama/depth"
 SCAN = "scan"
 ODOMETRY = "odom"
 VIEWPOINT = "viewpoint"
+INSTRUCTION = "instruction"
+TF, TF_STATIC = "/tf", "/tf_static"
 WAYPOINT = "waypoint"
 DECISION = "decision"
+JOURNAL = "journal"
+NOTICE = "notice"
 CONFIGURATION = "configuration"
+GROUND_TRUTH = "ground_truth"
 FOLLOW_INSTRUCTION = "follow_instruction"
 RESET_STATE = "reset_state"
+COMPRESSED = "/compressed"
 
-# Reliable, because best effort loses most large images.
-NEWEST = QoSProfile(depth=1)
-# Lidar drivers mostly publish so, and a best-effort subscriber matches either kind.
-SENSOR = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
-QUEUED = QoSProfile(depth=10)
-LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-# A subscriber that asks for it gets what was sent while discovery was still under way.
-RETAINED = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+def image_topics(camera: CameraSettings) -> list[str]:
+    """Return each camera's topic."""
+    return [f"{name}/image" for name in camera.ring_names] or [IMAGE]
+
+
+def lens_topics(camera: CameraSettings) -> list[str]:
+    """Return the calibration topics of a ring."""
+    return [f"{name}/camera_info" for name in camera.ring_names]
+
+
+def needed_topics(settings: AgentSettings) -> list[str]:
+    """Return the topics, besides odometry, that a decision takes one message from."""
+    space = {"graph": VIEWPOINT, "scan": SCAN, "depth": DEPTH}[settings.waypoints.source]
+    seen = image_topics(settings.camera) + lens_topics(settings.camera)
+    return list(dict.fromkeys([*(seen if settings.use_camera else [VIEWPOINT]), space]))
+
+
+def configured_name(topic: str, settings: NodeSettings) -> str:
+    """Return the name that the settings give a topic."""
+    given = settings.topics
+    names = {IMAGE: given.image, DEPTH: given.depth, SCAN: given.scan, ODOMETRY: given.odometry}
+    return names.get(topic, topic)
+
+
+def uses_tf(settings: NodeSettings) -> bool:
+    """Whether anything is looked up in TF."""
+    return "tf" in (settings.pose_source, settings.mount_source)

@@ -35,11 +35,18 @@ class Worker:
             1, "agent", initializer=torch.set_num_threads, initargs=(agent.description.threads,)
         )
         self._replies: SimpleQueue[tuple[Callable[[Reply], None], Reply]] = SimpleQueue()
+        self._open_jobs = 0
         self._wake = node.create_guard_condition(self._deliver)
 
-    def submit(self, job: Callable[[Agent], Any], then: Callable[[Reply], None]) -> None:
+    @property
+    def busy(self) -> bool:
+        """Whether a job's reply is still to come."""
+        return self._open_jobs > 0
+
+    def submit(self, job: Callable[[Agent], Any], then: Callable[[Reply], None] | None) -> None:
         """Queue a job."""
-        self._thread.submit(self._run, job, then)
+        self._open_jobs += 1
+        self._thread.submit(self._run, job, then or (lambda reply: None))
 
     def close(self) -> None:
         """Finish the queued jobs, and deliver their replies."""
@@ -62,4 +69,5 @@ class Worker:
     def _deliver(self) -> None:
         while not self._replies.empty():
             then, reply = self._replies.get()
+            self._open_jobs -= 1
             then(reply)

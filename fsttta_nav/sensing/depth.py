@@ -7,7 +7,7 @@ from fsttta_nav.geometry import pixel_directions, unit_vectors
 from fsttta_nav.records import Depth, Pose
 from fsttta_nav.sensing.free_space import HORIZON, FreeSpace
 from fsttta_nav.sensing.views import check_panorama_size
-from fsttta_nav.settings import TURNING_RADII, WaypointSettings
+from fsttta_nav.settings.sensors import TURNING_RADII, WaypointSettings
 
 _HEADROOM = 0.1  # metres above the camera, which is taken for the robot's top
 _WIDEST_HOLE = 0.1  # metres of floor that may lack readings

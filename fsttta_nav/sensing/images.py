@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from fsttta_nav.errors import InputError
+from fsttta_nav.files import write_atomically
 from fsttta_nav.records import Image
 
 MAX_ENCODED_BYTES = 256 * 2**20
@@ -20,6 +21,13 @@ def decode_image(content: bytes, origin: str) -> Image:
     if decoded is None:
         raise InputError(f"{origin} is not a complete JPEG or PNG image")
     return np.asarray(cv2.cvtColor(decoded, cv2.COLOR_BGR2RGB), np.uint8)
+
+
+def write_png(path: Path, image: Image) -> None:
+    """Write an image file."""
+    if path.suffix.lower() != ".png":
+        raise InputError(f"{path} must be a .png file")
+    write_atomically(path, cv2.imencode(".png", image[..., ::-1])[1].tobytes())
 
 
 def read_image(path: Path) -> Image:

@@ -7,7 +7,7 @@ import numpy as np
 from fsttta_nav.geometry import Floats, unit_vectors
 from fsttta_nav.records import Pose, Scan
 from fsttta_nav.sensing.free_space import HORIZON, FreeSpace
-from fsttta_nav.settings import TURNING_RADII, WaypointSettings
+from fsttta_nav.settings.sensors import TURNING_RADII, WaypointSettings
 
 _FILLING = math.radians(1)  # between the beams that stand for directions outside the scan
 _THINNEST = 0.05  # metres; what is thinner can slip between a scanner's beams anyway

@@ -18,13 +18,13 @@ from fsttta_nav.geometry import (
     row_from_elevation,
     wrap,
 )
-from fsttta_nav.records import Depth, Image
+from fsttta_nav.records import Depth, Image, Mask
 from fsttta_nav.sensing.images import read_image
 
 MIN_PANORAMA_WIDTH, MAX_PANORAMA_WIDTH = 64, 16_384
 _OVERSAMPLING = 1.25  # panorama pixels to one pixel at a view's centre
 
-Pixels = TypeVar("Pixels", Image, Depth)
+Pixels = TypeVar("Pixels", Image, Depth, Mask)
 
 
 def check_panorama(panorama: Image, origin: str = "the panorama") -> None:
@@ -84,6 +84,12 @@ class ViewCutter:
         # In grid_sample's [-1, 1], for a panorama with one column wrapped round on each side.
         grid = np.stack([(columns + 1.5) / (height + 1) - 1, (2 * rows + 1) / height - 1], -1)
         self._grid = torch.from_numpy(grid.reshape(1, -1, size, 2)).to(device, torch.float32)
+
+    def shares(self, covered: Mask) -> Floats:
+        """Return the share of each view that a panorama's mask, (height, width), covers."""
+        mask = torch.from_numpy(covered).to(self._grid)[None, None]
+        views = functional.grid_sample(mask, self._grid, padding_mode="border", align_corners=False)
+        return views.view(len(self.bearings), -1).mean(1).cpu().double().numpy()
 
     def __call__(self, panorama: Image) -> Tensor:
         """Return (views, 3, size, size) in [0, 1], on the cutter's device."""

@@ -59,6 +59,23 @@ _OPENINGS = (
     "where is the",
 )
 _CHORES = ("check", "clean", "look at", "inspect", "wait by", "stop at", "find", "bring me")
+# These add no words to the policy's list, so they also teach it to read past strange ones.
+_FRAMES = (
+    "{}",
+    "the {}",
+    "{} please",
+    "show me the {}",
+    "i need the {}",
+    "could you please go into the {}",
+    "robot, go and stand in the {} for a moment",
+    "let us visit a {}",
+)
+_FRAMES_WITH_THING = (
+    "{chore} the {thing} in the {room}",
+    "{chore} the {room} {thing}",
+    "there is a {thing} in the {room}, go and {chore} it",
+)
+_FRAME_SHARE = 0.3
 TEMPLATE_TEXTS = (
     *_OPENINGS,
     *_CHORES,
@@ -77,10 +94,17 @@ class Command:
 
     def phrase(self, random: np.random.Generator) -> str:
         """Put the command into words."""
-        opening = random.choice(_OPENINGS)
-        text = f"{opening} {random.choice(self.rooms) if self.rooms else self.thing}"
-        if self.rooms and self.thing:
-            text += f" and {random.choice(_CHORES)} the {self.thing}"
+        goal, chore = random.choice(self.rooms or [self.thing]), random.choice(_CHORES)
+        both = self.rooms and self.thing
+        if random.random() > _FRAME_SHARE:
+            text = f"{random.choice(_OPENINGS)} {goal}"
+            text += f" and {chore} the {self.thing}" if both else ""
+        elif both:
+            text = random.choice(_FRAMES_WITH_THING).format(
+                chore=chore, thing=self.thing, room=goal
+            )
+        else:
+            text = random.choice(_FRAMES).format(goal)
         return text + ("." if random.random() < 0.3 else "")
 
 

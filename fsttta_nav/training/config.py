@@ -6,7 +6,7 @@ from fsttta_nav.policy.concept.network import NetworkShape
 
 
 class TrainingConfig(BaseModel):
-    """The defaults are the shipped policy's."""
+    """The defaults are those of the shipped policy's first stage."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -28,6 +28,21 @@ class TrainingConfig(BaseModel):
     )
     search_margin: float = Field(
         1.5, ge=0, description="Logits by which a search for a goal is taught to put off stopping."
+    )
+    efficiency_weight: float = Field(
+        0.0,
+        ge=0,
+        description="If above 0, a search learns when to stop, for SR plus this times SPL.",
+    )
+    progress_bonus: float = Field(
+        0.0, ge=0, description="Logits for each metre by which a search's move nears its goal."
+    )
+    noise_spread: float = Field(
+        0.0, ge=0, le=1, description="Share by which an episode's concept noise varies either way."
+    )
+    start_from: str = Field("", description="A bundle whose weights to go on from.")
+    word_encoder: str = Field(
+        "", description="A sentence encoder, by name, that gives meaning to 10,000 more words."
     )
     rollout_decisions: int = Field(11, ge=1, description="Longest rollout of the policy's own.")
     checkpoint_interval: int = Field(100, ge=1, description="Steps between checkpoints.")

@@ -10,15 +10,17 @@ import numpy as np
 import torch
 
 from fsttta_nav.errors import InputError
-from fsttta_nav.files import write_atomically
+from fsttta_nav.files import sha256_of, write_atomically
 from fsttta_nav.policy.concept.bundle import POLICY_FILE, Bundle, BundleConfig
-from fsttta_nav.policy.concept.network import ADAPTED_LAYERS, ConceptNetwork
+from fsttta_nav.policy.concept.network import ADAPTED_LAYERS, NetworkShape
 from fsttta_nav.policy.concept.policy import ConceptPolicy
 from fsttta_nav.policy.concept.text import Tokenizer
 from fsttta_nav.progress import track
 from fsttta_nav.training.config import TrainingConfig
 from fsttta_nav.training.corpus import Corpus
-from fsttta_nav.training.rollout import Learner, rollout_loss
+from fsttta_nav.training.learner import Learner
+from fsttta_nav.training.lexicon import read_lexicon
+from fsttta_nav.training.rollout import rollout_loss
 from fsttta_nav.training.validation import validate
 
 CHECKPOINT_FILE = "checkpoint.pt"
@@ -38,12 +40,15 @@ class Trainer:
         out.mkdir(parents=True, exist_ok=True)
         self._out, self._config = out, config
         self._corpus = corpus = Corpus(data)
-        self._tokenize = Tokenizer(corpus.words, corpus.vocabulary)
+        self._words, meanings = read_lexicon(corpus.words, config.word_encoder)
+        self._tokenize = Tokenizer(self._words, corpus.vocabulary)
         self._recipe = config.model_dump(exclude=_FREE_TO_CHANGE) | {"data_sha256": corpus.sha256}
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(config.seed)
-            network = ConceptNetwork(config.network, len(corpus.words), len(corpus.vocabulary))
-            self._learner = Learner(network, config.network.width).to(device)
+            sizes = len(corpus.words), len(corpus.vocabulary)
+            self._learner = Learner(config.network, *sizes, meanings).to(device)
+        if config.start_from:
+            self._start_from(Bundle.open(Path(config.start_from).expanduser()))
         parameters = list(self._learner.parameters())
         groups: list[dict[str, Any]] = [
             {"params": [each for each in parameters if each.ndim > 1]},
@@ -68,7 +73,7 @@ class Trainer:
             if self.steps_done % config.validation_interval == 0 and self.steps_done < config.steps:
                 self._validate()
         bundle = Bundle(self._out, self._bundle_config({"held_out": self._validate()}))
-        bundle.write({POLICY_FILE: self._learner.network.state_dict()})
+        bundle.write({POLICY_FILE: self._learner.export().state_dict()})
         return bundle
 
     def step(self) -> float:
@@ -98,8 +103,23 @@ class Trainer:
             self._save()
         return loss.item()
 
+    def _start_from(self, bundle: Bundle) -> None:
+        ours = self._config.network.model_dump(exclude={"reviews"})
+        if (
+            bundle.config.words != self._corpus.words
+            or list(bundle.config.concepts) != self._corpus.vocabulary.names
+            or bundle.config.network.model_dump(exclude={"reviews"}) != ours
+        ):
+            raise InputError(
+                f"{bundle.folder} has other words, concepts or sizes than this run; start from a "
+                "bundle that was trained on the same data, without a word_encoder"
+            )
+        weights = ConceptPolicy.load(bundle, torch.device("cpu")).network.state_dict()
+        self._learner.network.load_state_dict(weights, strict=False)  # the review may be new
+        self._recipe["start_from"] = sha256_of([bundle.folder / POLICY_FILE])
+
     def _validate(self) -> dict[str, dict[str, float]]:
-        policy = ConceptPolicy(self._learner.network, self._bundle_config({}))
+        policy = ConceptPolicy(self._learner.export(), self._bundle_config({}))
         scores = {}
         for dataset in self._corpus.datasets:
             metrics = validate(
@@ -119,7 +139,7 @@ class Trainer:
             training=self._recipe | results,
             concepts=self._corpus.vocabulary.synonyms,
             concept_frequencies=self._corpus.concept_frequencies.round(7).tolist(),
-            words=self._corpus.words,
+            words=self._words,
         )
 
     def _save(self) -> None:
@@ -141,7 +161,10 @@ class Trainer:
             raise InputError(f"{path} is damaged; remove it to train from the start") from error
         if not isinstance(checkpoint, dict) or checkpoint.get("format") != _CHECKPOINT_FORMAT:
             raise InputError(f"{path} is not a training checkpoint of format {_CHECKPOINT_FORMAT}")
-        for name, value in checkpoint["recipe"].items():
+        # A setting that an older checkpoint lacks had its default.
+        recipe = TrainingConfig().model_dump(exclude=_FREE_TO_CHANGE) | checkpoint["recipe"]
+        recipe["network"] = NetworkShape(**recipe["network"]).model_dump()
+        for name, value in recipe.items():
             if self._recipe[name] != value:
                 raise InputError(
                     f"{path} was made with {name}={value}, not {self._recipe[name]}; "

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from array import array
 
 import cv2
@@ -6,17 +8,15 @@ import pytest
 
 pytest.importorskip("rclpy")
 
-from nav_msgs.msg import Odometry
-from sensor_msgs.msg import CompressedImage, Image, LaserScan
+from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
 from fsttta_nav import msg
 from fsttta_nav.errors import InputError
 from fsttta_nav.navigation.supervisor import State
 from fsttta_nav.records import Ending, Pose
-from fsttta_nav.ros import conversions
+from fsttta_nav.ros import conversions, reading
 from fsttta_nav.ros.images import read_depth_message, read_image_message
-from fsttta_nav.ros.inbox import Inbox
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,7 @@ from fsttta_nav.ros.inbox import Inbox
         ("rgba8", [1, 2, 3, 4], [1, 2, 3]),
         ("bgra8", [1, 2, 3, 4], [3, 2, 1]),
         ("mono8", [7], [7, 7, 7]),
+        ("yuv422", [128, 235], [255, 255, 255]),
     ],
 )
 def test_padded_rows_are_read_in_every_encoding(encoding, pixel, rgb):
@@ -45,7 +46,9 @@ def test_a_compressed_frame_is_read_as_rgb():
     [
         (Image(encoding="bayer_rggb8"), "bayer_rggb8.*rgb8"),
         (Image(height=2, width=2, encoding="rgb8", step=6, data=bytes(11)), "11 bytes"),
-        (CompressedImage(format="h264", data=bytes(99)), "h264.*JPEG or PNG"),
+        (CompressedImage(format="h264", data=bytes(99)), "h264.*decoder.*JPEG or PNG"),
+        (CompressedImage(format="jpeg", data=bytes(99)), "not a complete JPEG"),
+        (Image(height=1, width=3, encoding="yuv422", step=6, data=bytes(6)), "3 pixels wide"),
     ],
 )
 def test_an_unreadable_frame_is_named(message, cause):
@@ -55,40 +58,14 @@ def test_an_unreadable_frame_is_named(message, cause):
 
 def test_every_ending_and_state_has_its_constant():
     for ending in Ending:
-        assert conversions.read_ending(conversions.ending_message(ending, "")) is ending
+        assert reading.read_ending(conversions.ending_message(ending, "")) is ending
     assert len({getattr(msg.Status, state.name) for state in State}) == len(State)
 
 
 def test_features_that_do_not_fill_their_shape_are_refused():
     views = msg.Features(yaws=[0.0], elevations=[0.0], width=3, values=[1.0, 2.0])
     with pytest.raises(InputError, match="do not fit width 3"):
-        conversions.read_viewpoint(msg.Viewpoint(views=views), Pose((0, 0, 0), 0))
-
-
-def stamped(kind, seconds, frame="map"):
-    return kind(header=Header(stamp=conversions.stamp_of(round(seconds * 1e9)), frame_id=frame))
-
-
-def test_a_set_needs_new_messages_one_frame_and_the_pose_of_its_image():
-    inbox = Inbox(["panorama/image", "viewpoint"], tolerance_seconds=0.2)
-    inbox.clear(not_before=5 * 10**9)
-    inbox.poses.extend(stamped(Odometry, seconds) for seconds in (5, 6, 7))
-    inbox.messages["panorama/image"] = stamped(Image, 4.9)
-    assert inbox.complete_set() == "a new message on panorama/image and viewpoint"
-    inbox.messages["viewpoint"] = stamped(msg.Viewpoint, 5, "odom")
-    inbox.messages["panorama/image"] = stamped(Image, 9)
-    assert "2 s apart" in inbox.complete_set()
-    inbox.messages["panorama/image"] = stamped(Image, 6.1)
-    assert "'map', not 'odom'" in inbox.complete_set()
-    inbox.messages["viewpoint"] = stamped(msg.Viewpoint, 5)
-    assert inbox.complete_set().odometry.header.stamp.sec == 6
-
-
-def test_a_scan_must_be_as_new_as_the_image():
-    inbox = Inbox(["panorama/image", "scan"], tolerance_seconds=0.2)
-    inbox.poses.extend(stamped(Odometry, seconds) for seconds in (5, 6))
-    inbox.messages = {"panorama/image": stamped(Image, 6), "scan": stamped(LaserScan, 5)}
-    assert inbox.complete_set() == "odom stamped with scan; they are 1 s apart"
+        reading.read_viewpoint(msg.Viewpoint(views=views), Pose((0, 0, 0), 0))
 
 
 @pytest.mark.parametrize(
@@ -101,3 +78,46 @@ def test_depth_is_read_in_metres(encoding, big_endian, pixel):
         height=2, width=2, encoding=encoding, is_bigendian=big_endian, step=len(row), data=row * 2
     )
     np.testing.assert_allclose(read_depth_message(message), np.full((2, 2), 1.5), rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "pair"), [("yuv422", [90, 81, 240, 81]), ("yuv422_yuy2", [81, 90, 81, 240])]
+)
+def test_bt601_red_is_red(encoding, pair):
+    message = Image(height=1, width=2, encoding=encoding, step=6, data=bytes([*pair, 9, 9]))
+    np.testing.assert_allclose(read_image_message(message), [[[255, 0, 0]] * 2], atol=2)
+
+
+@pytest.fixture
+def cv_bridge(monkeypatch):
+    """PyPI's build has no compiled part, and numbers OpenCV's types as before version 5."""
+    bridge = pytest.importorskip("cv_bridge").CvBridge()
+    monkeypatch.setattr(bridge, "encoding_to_dtype_with_channels", LAYOUTS.get)
+    return bridge
+
+
+LAYOUTS = {
+    "rgb8": ("uint8", 3),
+    "bgr8": ("uint8", 3),
+    "mono8": ("uint8", 1),
+    "32FC1": ("float32", 1),
+}
+
+
+@pytest.mark.parametrize(("encoding", "order"), [("rgb8", [0, 1, 2]), ("bgr8", [2, 1, 0])])
+def test_what_cv_bridge_reads_we_read_alike(cv_bridge, encoding, order):
+    data = np.random.default_rng(0).bytes(4 * 6 * 3)
+    message = Image(height=4, width=6, encoding=encoding, step=18, data=data)
+    assert (cv_bridge.imgmsg_to_cv2(message)[..., order] == read_image_message(message)).all()
+
+
+@pytest.mark.parametrize(("shape", "kind"), [((4, 6, 3), np.uint8), ((4, 6), np.float32)])
+def test_cv_bridge_reads_what_we_publish(cv_bridge, shape, kind):
+    image = np.random.default_rng(0).uniform(0, 255, shape).astype(kind)
+    assert (cv_bridge.imgmsg_to_cv2(conversions.image_message(image, Header())) == image).all()
+
+
+def test_no_module_needs_cv_bridge_tf2_or_nav2():
+    blocked = "sys.modules.update(cv_bridge=None, tf2_ros=None, tf2_msgs=None, nav2_msgs=None)"
+    code = f"import sys; {blocked}; import fsttta_nav.ros.navigator_node"
+    subprocess.run([sys.executable, "-c", code], check=True, timeout=120)

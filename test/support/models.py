@@ -66,6 +66,7 @@ class ScriptedPolicy:
     """Scores places by a table: for each place stood at, the logits by id, and of "stop"."""
 
     description = PolicyDescription(kind="concept", sha256="", view_width=1)
+    notices = ()
 
     def __init__(self, script):
         self.script = script

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import rclpy
 from ament_index_python.packages import get_package_prefix
+from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Odometry
 from rclpy.action import ActionClient
@@ -19,8 +20,8 @@ from std_msgs.msg import Header, String
 from fsttta_nav.action import FollowInstruction
 from fsttta_nav.msg import Decision, Status, Viewpoint, Waypoint
 from fsttta_nav.records import Pose
-from fsttta_nav.ros import conversions, topics
-from fsttta_nav.ros.images import image_message
+from fsttta_nav.ros import conversions, qos
+from fsttta_nav.ros.conversions import image_message
 
 CONFIG = Path(__file__).parents[2] / "config"
 PATIENCE = 120  # seconds; only a failing test waits this long
@@ -32,7 +33,12 @@ class Process:
     def __init__(self, name, namespace, log, parameter_file, **parameters):
         executable = Path(get_package_prefix("fsttta_nav")) / "lib" / "fsttta_nav" / name
         command = [sys.executable, executable, "--ros-args", "-r", f"__ns:={namespace}"]
-        command += ["-r", f"/clock:={namespace}/clock", "--params-file", CONFIG / parameter_file]
+        command += [
+            "-r",
+            f"/clock:={namespace}/clock",
+        ]
+        for file in parameter_file.split():
+            command += ["--params-file", CONFIG / file]
         for key, value in parameters.items():
             command += ["-p", f"{key}:={value}"]
         self._log = log
@@ -77,14 +83,15 @@ class Robot:
         self.executor.add_node(node)
         self.heard = defaultdict(list)
         for kind, topic, quality in (
-            (Waypoint, "waypoint", topics.QUEUED),
-            (PoseStamped, "goal_pose", topics.QUEUED),
-            (Status, "status", topics.QUEUED),
-            (Decision, "decision", topics.QUEUED),
+            (Waypoint, "waypoint", qos.QUEUED),
+            (PoseStamped, "goal_pose", qos.QUEUED),
+            (Status, "status", qos.QUEUED),
+            (Decision, "decision", qos.QUEUED),
+            (DiagnosticArray, "/diagnostics", qos.QUEUED),
         ):
             node.create_subscription(kind, topic, self._recorder(topic), quality)
         self.publishers = {
-            topic: node.create_publisher(kind, topic, topics.QUEUED)
+            topic: node.create_publisher(kind, topic, qos.QUEUED)
             for kind, topic in (
                 (Odometry, "odom"),
                 (Viewpoint, "viewpoint"),
@@ -121,12 +128,24 @@ class Robot:
     def status_where(self, condition):
         return self.until(lambda: next(filter(condition, self.heard["status"]), None))
 
+    def listen(self, kind, topic):
+        self.node.create_subscription(kind, topic, self._recorder(topic), qos.LATCHED)
+
+    def diagnosis(self, name):
+        """Return the newest message of the navigator's diagnostic entry of that name."""
+        full = f"{self.node.get_namespace()[1:]}/navigator: {name}"
+        entries = [each for array in self.heard["/diagnostics"] for each in array.status]
+        return next((each.message for each in reversed(entries) if each.name == full), "")
+
+    def pause(self, seconds):
+        end = time.monotonic() + seconds
+        self.until(lambda: time.monotonic() > end)
+
     def call(self, kind, name, request):
         client = self.node.create_client(kind, name)
         self.until(client.service_is_ready)
         # The server may not have discovered this client yet, and would then drop its reply.
-        settled = time.monotonic() + 0.5
-        self.until(lambda: time.monotonic() > settled)
+        self.pause(0.5)
         reply = client.call_async(request)
         self.until(reply.done)
         return reply.result()
@@ -142,8 +161,9 @@ class Robot:
         self.until(answer.done)
         return answer.result()
 
-    def publish(self, pose: Pose, sensors=None):
-        header = Header(stamp=self.node.get_clock().now().to_msg(), frame_id="map")
+    def publish(self, pose: Pose, sensors=None, seconds=None):
+        now = self.node.get_clock().now().nanoseconds if seconds is None else round(seconds * 1e9)
+        header = Header(stamp=conversions.stamp_of(now), frame_id="map")
         odometry = Odometry(header=header)
         odometry.pose.pose = conversions.level_pose_message(pose)
         self.publishers["odom"].publish(odometry)

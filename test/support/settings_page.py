@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from fsttta_nav.settings import EvaluationSettings, NodeSettings, constraints, declarations
+from fsttta_nav.settings.evaluation import LoadSettings, ReplaySettings
 from fsttta_nav.training.config import TrainingConfig
 
 PAGE = Path(__file__).parents[2] / "docs" / "settings.md"
@@ -16,6 +17,8 @@ preset; [adaptation.md](adaptation.md) says what the other choices change. `eval
 SECTIONS = {
     "The navigator": NodeSettings,
     "The bridge, `eval`, `score` and `demo`": EvaluationSettings,
+    "`replay`, which also takes the navigator's": ReplaySettings,
+    "`bench load`, which also takes the navigator's": LoadSettings,
     "`train`": TrainingConfig,
 }
 
@@ -25,7 +28,8 @@ def page():
     for title, model in SECTIONS.items():
         lines += [f"## {title}", "", "| Key | Default | Range | Meaning |", "|---|---|---|---|"]
         for name, field in sorted(declarations(model), key=lambda each: "." in each[0]):
-            default = "" if field.default in ("", None) else f"`{str(field.default).lower()}`"
+            unset = field.is_required() or field.default in ("", None, ())
+            default = "" if unset else f"`{str(field.default).lower()}`"
             lines.append(f"| `{name}` | {default} | {constraints(field)} | {field.description} |")
         lines.append("")
     return "\n".join(lines)

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fsttta_nav.benchmarks.continuous.episodes import Episodes, score_path
+from fsttta_nav.benchmarks.continuous.episodes import Episodes, path_truth, score_path
 from fsttta_nav.benchmarks.continuous.submissions import submission
 from fsttta_nav.benchmarks.course import Played, Staging
 from fsttta_nav.benchmarks.matterport import connectivity_file
+from fsttta_nav.benchmarks.metrics import Truth
 from fsttta_nav.benchmarks.players import Player
 from fsttta_nav.benchmarks.sources import open_stored_views
 from fsttta_nav.errors import InputError
@@ -90,6 +91,17 @@ class ContinuousCourse:
         if self._narrator is not None:
             self._narrator.end(played)
         return played
+
+    def truth(self, played: Played) -> Truth | None:
+        """Return how an episode's path stands to its goal, if it has one that can be reached."""
+        goal, site = (
+            self._episodes[played.instruction.id].goal,
+            self._data.sites[played.instruction.building],
+        )
+        if goal is None:
+            return None
+        truth = path_truth(site.walkable, goal, np.array(played.trajectory)[:, :3])
+        return truth if np.isfinite(truth.distances).all() else None
 
     def submission(self, played: Sequence[Played]) -> object:
         """Return the episodes' states, in R2R-CE's format."""

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from fsttta_nav.benchmarks.metrics import SUCCESS_RADIUS, normalized_warping
+from fsttta_nav.benchmarks.metrics import SUCCESS_RADIUS, Truth, normalized_warping
 from fsttta_nav.geometry import Floats, Position
 from fsttta_nav.records import Instruction
 from fsttta_nav.sim.continuous_world import Site
@@ -50,23 +50,21 @@ def goal_distances(terrain: Terrain, goal: Position | Room, points: Floats) -> F
     return _field(terrain, goal)[cells] + np.where(off_the_floor > CELL, off_the_floor, 0.0)
 
 
+def path_truth(terrain: Terrain, goal: Position | Room, path: Floats) -> Truth:
+    """Judge a path, (points, 3)."""
+    to_goal = goal_distances(terrain, goal, path)
+    arrived = goal.holds(path, THRESHOLD) if isinstance(goal, Room) else to_goal < SUCCESS_RADIUS
+    return Truth(path, arrived, to_goal, float(to_goal[0]))
+
+
 def score_path(terrain: Terrain, episode: Episode, path: Floats, stopped: bool) -> dict[str, float]:
     """Return the metrics of a path, (points, 3): `tl` and `ne` in metres, the rest fractions."""
     steps = np.linalg.norm(np.diff(path, axis=0), axis=1)
-    length, goal = float(steps.sum()), episode.goal
-    if goal is None:
-        return {"tl": length}
-    to_goal = goal_distances(terrain, goal, path)
-    arrived = goal.holds(path, THRESHOLD) if isinstance(goal, Room) else to_goal < SUCCESS_RADIUS
-    success, ideal = float(arrived[-1] and stopped), float(to_goal[0])
-    scores = {
-        "sr": success,
-        "spl": success * (ideal / length if length > ideal else 1.0),
-        "osr": float(arrived.any()),
-        "tl": length,
-        "ne": float(to_goal[-1]),
-    }
-    if not np.isfinite(to_goal[[0, -1]]).all():
+    if (goal := episode.goal) is None:
+        return {"tl": float(steps.sum())}
+    truth = path_truth(terrain, goal, path)
+    scores = truth.score(stopped)
+    if not np.isfinite(truth.distances[[0, -1]]).all():
         name = episode.instruction.id
         _log.warning("episode %r fails, since no floor leads to its goal in this world", name)
         nearest = terrain.centres[_field(terrain, goal).argmin()]

@@ -25,7 +25,7 @@ class BundleConfig(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2  # 2 added `network.reviews`
     network: NetworkShape
     adapted_layers: tuple[str, ...]
     perception: PerceptionConfig | None = None  # absent until the bundle is calibrated

@@ -16,6 +16,7 @@ from fsttta_nav.records import Views
 GEOMETRY_WIDTH = 24
 # The columns that say how far to the left a place lies: as last seen, and from the start.
 LEFTWARD_COLUMNS = [20, 6]
+ROUTE_COLUMN, VISITED_COLUMN, STEPS_COLUMN = 4, 12, 17
 _FACING_SPREAD = math.radians(25)  # how fast a view's weight falls as it turns from a place
 _FAR = 40.0  # metres; stands in for longer routes, and for none
 

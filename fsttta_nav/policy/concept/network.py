@@ -6,7 +6,14 @@ import torch
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from torch import Tensor, nn
 
-from fsttta_nav.policy.concept.inputs import GEOMETRY_WIDTH, LEFTWARD_COLUMNS, MapInputs
+from fsttta_nav.policy.concept.inputs import (
+    GEOMETRY_WIDTH,
+    LEFTWARD_COLUMNS,
+    ROUTE_COLUMN,
+    STEPS_COLUMN,
+    VISITED_COLUMN,
+    MapInputs,
+)
 from fsttta_nav.policy.concept.text import MAX_TOKENS, PADDING, RESERVED_WORDS
 
 _MASKED = -1e4
@@ -25,6 +32,9 @@ class NetworkShape(BaseModel):
     heads: int = Field(4, ge=1, le=32, description="In each attention layer.")
     text_layers: int = Field(2, ge=1, le=24, description="Over the instruction.")
     map_layers: int = Field(2, ge=1, le=24, description="Over the map.")
+    reviews: bool = Field(
+        False, description="Stopping also weighs the best place so far against the frontier."
+    )
 
     @model_validator(mode="after")
     def _heads_divide_width(self) -> "NetworkShape":
@@ -123,6 +133,31 @@ class _MapLayer(nn.Module):
         return places + self.feed(places)
 
 
+class _Review(nn.Module):
+    """Adds to the logit of stopping what the whole map says of going on."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.hidden, self.output = nn.Linear(width + 6, width), nn.Linear(width, 1)
+        nn.init.zeros_(self.output.weight)  # so that it can join a trained network
+
+    def forward(self, places: Tensor, moves: Tensor, goals: Tensor, inputs: MapInputs) -> Tensor:
+        visited = inputs.geometry[..., VISITED_COLUMN] > 0
+        hidden = visited | ~inputs.present
+        answers = goals.masked_fill(~visited, _MASKED)
+        best = answers.softmax(1)
+        evidence = [
+            answers.amax(1) / 3,
+            best.amax(1),
+            (best * inputs.geometry[..., ROUTE_COLUMN]).sum(1),
+            goals.masked_fill(hidden, _MASKED).logsumexp(1).clamp_min(-12) / 3,
+            moves.masked_fill(hidden, _MASKED).amax(1).clamp_min(-12) / 3,
+            inputs.geometry[:, 0, STEPS_COLUMN],
+        ]
+        summary = torch.cat([(best[:, None] @ places)[:, 0], torch.stack(evidence, 1)], 1)
+        return self.output(self.hidden(summary).relu())
+
+
 class ConceptNetwork(nn.Module):
     """Scores stopping, moving to each place, and each place as the instruction's goal."""
 
@@ -149,16 +184,20 @@ class ConceptNetwork(nn.Module):
         self.map_layers = nn.ModuleList(_MapLayer(shape) for _ in range(shape.map_layers))
         self.output_norm = nn.LayerNorm(width)
         self.move_head, self.stop_head, self.goal_head = _head(width), _head(width), _head(width)
+        self.review = _Review(width) if shape.reviews else None
 
-    def encode_text(self, tokens: Tensor) -> EncodedText:
-        """Encode (texts, tokens, 3), as `Tokenizer` gives them, padded with zeros."""
+    def encode_text(self, tokens: Tensor, embedded: Tensor | None = None) -> EncodedText:
+        """Encode (texts, tokens, 3), as `Tokenizer` gives them, padded with zeros.
+
+        `embedded`, (texts, tokens, width), stands in for the words' own embeddings.
+        """
         words, concepts, sides = tokens.unbind(-1)
         present = words != PADDING
         positions = torch.arange(words.shape[1], device=tokens.device)
         lengths = present.sum(1, keepdim=True)
         progress = torch.stack([positions / lengths, (lengths - positions) / 30], -1)
         encoded = (
-            self.word_embedding(words)
+            (self.word_embedding(words) if embedded is None else embedded)
             + self.concept_embedding(concepts)
             + self.position_embedding(positions)
             + self.progress_embedding(progress) / 2
@@ -194,13 +233,15 @@ class ConceptNetwork(nn.Module):
             places = layer(places, memory, text.bias, matches, inputs)
         return places
 
-    def decide(self, places: Tensor, current: Tensor) -> Tensor:
-        """Return (maps, 1 + places): the logits of stopping, then of moving to each place."""
-        places = self.output_norm(places)
-        here = places[torch.arange(len(places), device=places.device), current]
-        return torch.cat([self.stop_head(here), self.move_head(places)[..., 0]], dim=1)
+    def decide(self, places: Tensor, inputs: MapInputs) -> tuple[Tensor, Tensor]:
+        """Return the actions' logits, and the logit that the instruction ends at each place.
 
-    def score_goals(self, places: Tensor) -> Tensor:
-        """Return (maps, places): the logit that each place is one where the instruction ends."""
-        scores: Tensor = self.goal_head(self.output_norm(places))
-        return scores[..., 0]
+        The first, (maps, 1 + places), has stopping and then moving to each place.
+        """
+        places = self.output_norm(places)
+        here = places[torch.arange(len(places), device=places.device), inputs.current]
+        stop, moves = self.stop_head(here), self.move_head(places)[..., 0]
+        goals = self.goal_head(places)[..., 0]
+        if self.review is not None:
+            stop = stop + self.review(places, moves.detach(), goals.detach(), inputs)
+        return torch.cat([stop, moves], dim=1), goals

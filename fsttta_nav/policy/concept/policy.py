@@ -1,7 +1,5 @@
 """The concept policy, as the navigator uses it."""
 
-import logging
-
 import torch
 from torch import nn
 
@@ -13,12 +11,14 @@ from fsttta_nav.policy.concept.inputs import MapDescriber
 from fsttta_nav.policy.concept.network import ADAPTED_LAYERS, ConceptNetwork, EncodedText
 from fsttta_nav.policy.concept.text import MAX_TOKENS, Tokenizer
 from fsttta_nav.policy.description import PolicyDescription
-from fsttta_nav.policy.interface import Assessment
+from fsttta_nav.policy.interface import Assessment, truncation
 from fsttta_nav.policy.topological_map import TopologicalMap
 from fsttta_nav.policy.weights import assign_weights, parameters_of
 from fsttta_nav.records import Instruction, Observation
 
-_log = logging.getLogger(__name__)
+_NOTHING_KNOWN = (
+    "it names no room, thing or turn that the policy knows, so the robot can only guess"
+)
 
 
 class ConceptPolicy:
@@ -53,18 +53,21 @@ class ConceptPolicy:
     def begin(self, instruction: Instruction) -> "ConceptEpisode":
         """Encode an instruction."""
         tokens = self._tokenize(instruction.text)
-        if len(tokens) > MAX_TOKENS:
-            _log.warning("instruction %r is cut to its first %d tokens", instruction.id, MAX_TOKENS)
+        notices = truncation(len(tokens), MAX_TOKENS)
+        if not tokens[:MAX_TOKENS, 1:].any():
+            notices += (_NOTHING_KNOWN,)
         device = self.network.output_norm.weight.device
         text = self.network.encode_text(tokens[None, :MAX_TOKENS].to(device))
-        return ConceptEpisode(self.network, text)
+        return ConceptEpisode(self.network, text, notices)
 
 
 class ConceptEpisode:
     """The concept policy's memory of one instruction."""
 
-    def __init__(self, network: ConceptNetwork, text: EncodedText) -> None:
-        self._network, self._text = network, text
+    def __init__(
+        self, network: ConceptNetwork, text: EncodedText, notices: tuple[str, ...]
+    ) -> None:
+        self._network, self._text, self.notices = network, text, notices
         self._describer = MapDescriber()
 
     @torch.no_grad()
@@ -73,6 +76,6 @@ class ConceptEpisode:
         inputs = self._describer.describe(places, observation.views, observation.pose.yaw)
         encoded = self._network.encode_map(self._text, inputs)
         return Assessment(
-            head=lambda: self._network.decide(encoded, inputs.current)[0],
-            goal_scores=self._network.score_goals(encoded)[0],
+            head=lambda: self._network.decide(encoded, inputs)[0][0],
+            goal_scores=self._network.decide(encoded, inputs)[1][0],
         )

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 import torch
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 from torch import Tensor
 
 from fsttta_nav.perception.vocabulary import Vocabulary, split_words
@@ -10,6 +12,7 @@ from fsttta_nav.perception.vocabulary import Vocabulary, split_words
 PADDING, UNKNOWN, START = 0, 1, 2
 RESERVED_WORDS = 3
 MAX_TOKENS = 100
+_LETTERS_PER_SLIP, _MOST_SLIPS = 4, 2
 _SIDES = {"left": 1, "right": -1}
 
 
@@ -19,13 +22,25 @@ class Tokenizer:
     def __init__(self, words: Sequence[str], vocabulary: Vocabulary) -> None:
         self._ids = {word: number for number, word in enumerate(words, RESERVED_WORDS)}
         self._vocabulary = vocabulary
+        # In order of preference, should a misspelling be as close to several.
+        self._spellings = dict.fromkeys([*vocabulary.words, *_SIDES, *words])
 
     def __call__(self, text: str) -> Tensor:
         """Return (tokens, 3): each word's id, its concept plus one, and its side; 0 for none."""
         words = split_words(text)
+        words[:MAX_TOKENS] = map(self._respell, words[:MAX_TOKENS])
         labels = self._vocabulary.label(words)
         rows = [
             (self._ids.get(word, UNKNOWN), label + 1, _SIDES.get(word, 0))
             for word, label in zip(words, labels, strict=True)
         ]
         return torch.tensor([(START, 0, 0), *rows])
+
+    def _respell(self, word: str) -> str:
+        slips = min(len(word) // _LETTERS_PER_SLIP, _MOST_SLIPS)
+        if word in self._spellings or not slips:
+            return word
+        found = process.extractOne(
+            word, self._spellings.keys(), scorer=OSA.distance, score_cutoff=slips
+        )
+        return found[0] if found else word

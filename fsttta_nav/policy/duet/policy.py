@@ -1,6 +1,5 @@
 """DUET, as the navigator uses it."""
 
-import logging
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,15 +13,13 @@ from fsttta_nav.policy.description import PolicyDescription
 from fsttta_nav.policy.duet.checkpoint import load_checkpoint
 from fsttta_nav.policy.duet.inputs import agent_view, map_tokens, panorama_tokens
 from fsttta_nav.policy.duet.network import DuetNetwork, Memory
-from fsttta_nav.policy.interface import Assessment
+from fsttta_nav.policy.interface import Assessment, truncation
 from fsttta_nav.policy.topological_map import TopologicalMap
 from fsttta_nav.policy.weights import parameters_of
 from fsttta_nav.records import Instruction, Observation
 
 MAX_TOKENS = 200
 TOKENIZER = "google-bert/bert-base-uncased"
-
-_log = logging.getLogger(__name__)
 
 
 class DuetPolicy:
@@ -48,10 +45,9 @@ class DuetPolicy:
         token_ids = instruction.token_ids or self._tokenizer(instruction.text).input_ids
         if not all(0 <= token < self.network.shape.words for token in token_ids):
             raise InputError(f"instruction {instruction.id!r} has a token id that BERT lacks")
-        if len(token_ids) > MAX_TOKENS:
-            _log.warning("instruction %r is cut to its first %d tokens", instruction.id, MAX_TOKENS)
         tokens = torch.tensor(token_ids[:MAX_TOKENS], device=self._device)
-        return DuetEpisode(self.network, self.network.encode_text(tokens))
+        notices = truncation(len(token_ids), MAX_TOKENS)
+        return DuetEpisode(self.network, self.network.encode_text(tokens), notices)
 
     @cached_property
     def _tokenizer(self) -> Any:
@@ -68,8 +64,10 @@ class DuetPolicy:
 class DuetEpisode:
     """DUET's memory of one instruction: the text, and an embedding for each place."""
 
-    def __init__(self, network: DuetNetwork, text: tuple[Memory, Memory]) -> None:
-        self._network, self._text = network, text
+    def __init__(
+        self, network: DuetNetwork, text: tuple[Memory, Memory], notices: tuple[str, ...]
+    ) -> None:
+        self._network, self._text, self.notices = network, text, notices
         self._sightings: dict[int, tuple[Tensor, int]] = {}  # a sum of embeddings, and their count
 
     @torch.no_grad()

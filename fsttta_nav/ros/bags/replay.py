@@ -1,0 +1,255 @@
+"""Running agents over a bag's script, one decision after another, and reporting on them."""
+
+import json
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from fsttta_nav.benchmarks.metrics import Truth, average
+from fsttta_nav.benchmarks.results import prepare_folder
+from fsttta_nav.errors import InputError, one_line, printable
+from fsttta_nav.files import write_atomically, write_json
+from fsttta_nav.geometry import Position, bearing_in_words, wrap, yaw_between
+from fsttta_nav.navigation.agent import Agent
+from fsttta_nav.navigation.devices import warn_of_fallback
+from fsttta_nav.navigation.reports import AgentDescription
+from fsttta_nav.records import Decision, MoveResult
+from fsttta_nav.ros import topics
+from fsttta_nav.ros.bags.agreement import Choice, History
+from fsttta_nav.ros.bags.contents import Contents
+from fsttta_nav.ros.bags.script import Scene, load, write_script
+from fsttta_nav.ros.localization import Fix
+from fsttta_nav.ros.looks import Look
+from fsttta_nav.ros.reading import NANOSECONDS, read_position
+from fsttta_nav.settings import NodeSettings, parse_settings
+from fsttta_nav.settings.evaluation import ReplaySettings
+from fsttta_nav.settings.parsing import dotted
+
+FORMAT = 1
+_OPEN_LOOP = "The replay is open loop: the robot went where it was driven, whatever was decided."
+
+Watcher = Callable[[str, Decision, Fix, Agent], None]
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    """One replayed decision, as a line of decisions.jsonl has it."""
+
+    method: str
+    instruction_id: str
+    instruction: str
+    step: int
+    stamp: float
+    pose: tuple[float, ...]
+    at_rest: bool
+    route: list[Position]
+    ending: str | None
+    confidence: float
+    entropy: float
+    seconds: float
+    agrees_with_waypoint: bool | None
+    agrees_with_path: bool | None
+
+    def __str__(self) -> str:
+        x, y, z, yaw = self.pose
+        action = "stop here"
+        if self.route:
+            way = bearing_in_words(wrap(yaw_between((x, y, z), self.route[0]) - yaw))
+            action = "go to ({:.2f}, {:.2f}), ".format(*self.route[-1]) + way
+            action += ", and stop" * bool(self.ending)
+        words = {True: "agrees", False: "differs", None: "unknown"}
+        return printable(
+            f"{self.method}, instruction {self.instruction_id:.40}, step {self.step}: {action}; "
+            f"entropy {self.entropy:.2f}, {self.seconds:.2f} s; "
+            f"waypoint {words[self.agrees_with_waypoint]}, path {words[self.agrees_with_path]}"
+        )
+
+
+def replay(
+    options: ReplaySettings, given: Mapping[str, object], watch: Watcher | None = None
+) -> None:
+    """Replay with the bag's own settings and `given` laid over them, and write the report."""
+    contents = Contents(options.bag, options.remap)
+    recorded = _recorded_agent(contents)
+    plans = [
+        _settings(recorded, given, method) for method in dict.fromkeys(options.methods or [""])
+    ]
+    scenes, history = write_script(contents, plans[0], options), History(contents, plans[0])
+    out, verdicts, methods = prepare_folder(options.out), [], {}
+    for settings in plans:
+        run = _Run(contents, history, settings, watch)
+        if recorded and recorded.policy.sha256 != run.agent.description.policy.sha256:
+            contents.storage.warn("the bag was recorded with other weights than these")
+        methods[settings.adapt] = run.play(scenes)
+        verdicts += run.verdicts
+    report = {"format": FORMAT, "bag": str(options.bag), "methods": methods}
+    lines = (json.dumps({"format": FORMAT} | asdict(each)) + "\n" for each in verdicts)
+    write_atomically(out / "decisions.jsonl", "".join(lines).encode())
+    write_json(
+        out / "results.json",
+        report | {"warnings": list(contents.storage.warnings), "caveats": [_OPEN_LOOP]},
+    )
+    for name, summary in methods.items():
+        figures = {f"agreement with the {key}": each for key, each in summary["agreement"].items()}
+        figures |= {key.upper(): each for key, each in (summary["metrics"] or {}).items()}
+        words = "".join(f", {key} {each:.1f}" for key, each in figures.items() if each is not None)
+        print(f"{name}: {summary['decisions']} decisions{words}; report in {out}", flush=True)
+
+
+def _recorded_agent(contents: Contents) -> AgentDescription | None:
+    for _, message in contents.messages(topics.CONFIGURATION):
+        try:
+            return AgentDescription.model_validate_json(message.data)
+        except ValidationError as error:
+            contents.storage.warn(f"the bag's configuration is not used: {one_line(error)}")
+    return None
+
+
+def _settings(
+    recorded: AgentDescription | None, given: Mapping[str, object], method: str
+) -> NodeSettings:
+    given = dict(given) | ({"adapt": method} if method else {})
+    values: dict[str, Any] = {}
+    if recorded is not None:
+        values = dotted(recorded.settings.model_dump(exclude={"device"})) | {
+            "threads": recorded.threads
+        }
+        if any(given.get(name, values[name]) != values[name] for name in ("adapt", "preset")):
+            values = {name: each for name, each in values.items() if not name.startswith("fstta.")}
+    return parse_settings(NodeSettings, values | given)
+
+
+class _Run:
+    """One agent's pass over the script."""
+
+    def __init__(
+        self, contents: Contents, history: History, settings: NodeSettings, watch: Watcher | None
+    ) -> None:
+        self._contents, self._history, self._settings, self._watch = (
+            contents,
+            history,
+            settings,
+            watch,
+        )
+        self.agent = Agent(settings)
+        warn_of_fallback(settings.device)
+        self.verdicts: list[_Verdict] = []
+        self._failure = "the bag holds no decision's inputs"
+
+    def play(self, scenes: list[Scene]) -> dict[str, Any]:
+        looks, truths, scores = load(self._contents, scenes), _truths(self._contents), []
+        for scene in scenes:
+            verdicts = list(self._play_scene(scene, looks))
+            self.verdicts += verdicts
+            if verdicts and truths[scene.instruction.id]:
+                scores.append(_score(truths[scene.instruction.id].popleft(), verdicts))
+        if not self.verdicts:
+            raise InputError(f"no decision could be made: {self._failure}")
+        seconds = [each.seconds for each in self.verdicts]
+        return {
+            "instructions": len(scenes),
+            "decisions": len(self.verdicts),
+            "agreement": {
+                "waypoints": _per_cent([each.agrees_with_waypoint for each in self.verdicts]),
+                "path": _per_cent([each.agrees_with_path for each in self.verdicts]),
+            },
+            "entropy": float(np.mean([each.entropy for each in self.verdicts])),
+            "latency": {"median": np.median(seconds), "p95": np.percentile(seconds, 95)},
+            "metrics": average(scores) if scores else None,
+            "updates": asdict(self.agent.adaptation()),
+            "agent": self.agent.description.model_dump(
+                mode="json", exclude={"policy": {"concepts"}}
+            ),
+        }
+
+    def _play_scene(self, scene: Scene, looks: Iterator[Look]) -> Iterator[_Verdict]:
+        agent, followed, steps = self.agent, True, 0
+        agent.start(scene.instruction)
+        ends = [*(moment.look.fix.stamp for moment in scene.moments[1:]), scene.end_stamp]
+        for moment, until in zip(scene.moments, ends, strict=False):
+            look = next(looks)
+            if steps == self._settings.max_decisions:  # the drive outlasts an instruction
+                agent.finish(scene.ending)
+                agent.start(scene.instruction)
+            began = time.perf_counter()
+            try:
+                last_move = moment.last_move if followed else MoveResult.DIVERTED
+                decision = agent.step(look.sensors(self._settings.camera, last_move))
+            except InputError as error:
+                self._failure, followed = one_line(error), False
+                self._contents.storage.warn(f"a decision could not be made: {self._failure}")
+                continue
+            seconds, steps = time.perf_counter() - began, decision.step + 1
+            recorded, pose = self._history.recorded(moment), look.fix.transform.pose()
+            agrees = recorded.matches(Choice.of(decision)) if recorded else None
+            followed = bool(agrees) and not decision.final
+            verdict = _Verdict(
+                self._settings.adapt,
+                scene.instruction.id,
+                scene.instruction.text,
+                decision.step,
+                look.fix.stamp / NANOSECONDS,
+                (*pose.position, pose.yaw),
+                moment.at_rest,
+                [place.position for place in decision.route],
+                decision.ending and decision.ending.value,
+                decision.confidence,
+                decision.entropy,
+                round(seconds, 4),
+                agrees,
+                self._history.was_driven(moment, decision, until),
+            )
+            print(verdict, flush=True)
+            if self._watch is not None:
+                self._watch(scene.instruction.id, decision, look.fix, agent)
+            yield verdict
+        agent.finish(scene.ending)
+        for event in scene.afterwards:
+            if event.kind == event.RESET:
+                agent.reset()
+
+
+def _per_cent(answers: list[bool | None]) -> float | None:
+    known = [each for each in answers if each is not None]
+    return 100 * sum(known) / len(known) if known else None
+
+
+def _truths(contents: Contents) -> dict[str, deque[Truth]]:
+    truths: dict[str, deque[Truth]] = defaultdict(deque)
+    for _, each in contents.messages(topics.GROUND_TRUTH):
+        if not 0 < len(each.path) == len(each.successes) == len(each.distances):
+            raise InputError(
+                f"the ground truth of {each.instruction_id!r} has lists of unequal length"
+            )
+        path = np.array(list(map(read_position, each.path)))
+        truths[each.instruction_id].append(
+            Truth(path, each.successes, each.distances, each.shortest)
+        )
+    return truths
+
+
+def _score(truth: Truth, verdicts: list[_Verdict]) -> dict[str, float]:
+    """Score the recorded path up to the first final decision, and then that decision's route."""
+    final = next((each for each in verdicts if each.ending), None)
+    if final is None or (final is verdicts[-1] and final.agrees_with_waypoint):
+        return truth.score(finished=final is not None)
+
+    def gaps(position: tuple[float, ...]) -> Any:
+        return np.linalg.norm(truth.path - position[:3], axis=1)
+
+    point = 0
+    for verdict in verdicts[: verdicts.index(final) + 1]:
+        point += int(gaps(verdict.pose)[point:].round(2).argmin())
+    points = [*range(point + 1), *(gaps(position).argmin() for position in final.route)]
+    taken = replace(
+        truth,
+        path=truth.path[points],
+        successes=truth.successes[points],
+        distances=truth.distances[points],
+    )
+    return taken.score(finished=True)

@@ -1,0 +1,92 @@
+"""Giving a running navigator an instruction, and telling how it goes."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+import rclpy
+from rclpy.action import ActionClient
+from rclpy.exceptions import NameValidationException
+from rclpy.signals import SignalHandlerOptions
+from std_msgs.msg import String
+
+from fsttta_nav import records
+from fsttta_nav.action import FollowInstruction
+from fsttta_nav.errors import InputError, one_line, printable
+from fsttta_nav.msg import Ending, Status
+from fsttta_nav.ros import qos, topics
+
+_SPIN_SECONDS = 0.1
+_MATCH_SECONDS = 0.5  # a server drops its reply to a client that it has not yet discovered
+_DOING = {Status.WAITING: "waiting", Status.DECIDING: "deciding", Status.MOVING: "moving"}
+_ENDINGS = {getattr(Ending, each.name): each.value for each in records.Ending}
+
+
+def say(text: str, namespace: str, timeout: float) -> bool:
+    """Return whether the policy chose to stop. SIGINT and SIGTERM cancel the instruction."""
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: stopping.set())
+    os.environ.setdefault("AMENT_PREFIX_PATH", sys.prefix)  # for the ROS wheels on PyPI
+    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        node = rclpy.create_node(f"say_{os.getpid()}", namespace=namespace)
+        return _Speaker(node, timeout, stopping).follow(text)
+    except NameValidationException as error:
+        raise InputError(one_line(error)) from error
+    finally:
+        rclpy.try_shutdown()
+
+
+class _Speaker:
+    def __init__(self, node: Any, timeout: float, stopping: threading.Event) -> None:
+        self._node, self._timeout, self._stopping = node, timeout, stopping
+        self._client = ActionClient(node, FollowInstruction, topics.FOLLOW_INSTRUCTION)
+        node.create_subscription(String, topics.NOTICE, lambda each: _tell(each.data), qos.QUEUED)
+        self._line, self._heard = "", time.monotonic()
+
+    def follow(self, text: str) -> bool:
+        self._wait(
+            lambda: self._client.server_is_ready() or self._stopping.is_set(),
+            "no navigator was found; start one, and check --namespace and ROS_DOMAIN_ID",
+        )
+        if self._stopping.wait(_MATCH_SECONDS):
+            return False
+        sent = self._client.send_goal_async(FollowInstruction.Goal(text=text), self._on_feedback)
+        self._wait(sent.done, "the navigator did not answer, but may yet follow the instruction")
+        if not sent.result().accepted:
+            raise InputError("the navigator is not active; see its log")
+        answer, gone = sent.result().get_result_async(), "the navigator has fallen silent"
+        try:
+            self._wait(lambda: answer.done() or self._stopping.is_set(), gone)
+        finally:
+            if not answer.done():
+                sent.result().cancel_goal_async()
+        self._wait(answer.done, gone)
+        ending = answer.result().result.ending
+        print(printable(f"{_ENDINGS[ending.reason]}: {ending.detail}"))
+        return bool(ending.reason == Ending.STOPPED)
+
+    def _wait(self, condition: Callable[[], object], failure: str) -> None:
+        self._heard = time.monotonic()
+        while not condition():
+            if time.monotonic() > self._heard + self._timeout:
+                raise InputError(f"{failure} (waited {self._timeout:g} s)")
+            rclpy.spin_once(self._node, timeout_sec=_SPIN_SECONDS)
+
+    def _on_feedback(self, message: Any) -> None:
+        status, self._heard = message.feedback.status, time.monotonic()
+        doing = _DOING.get(status.state, "ended")
+        line = f"instruction {status.instruction_id}, {status.decisions} decided: {doing}"
+        line += f" for {status.waiting_for}" if status.waiting_for else ""
+        if line != self._line:
+            self._line = line
+            _tell(line)
+
+
+def _tell(line: str) -> None:
+    print(printable(line), file=sys.stderr, flush=True)

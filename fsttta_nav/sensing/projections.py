@@ -1,0 +1,127 @@
+"""Where a direction falls in a camera's image. Rays, (n, 3), are unit vectors in its body axes."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from pydantic import TypeAdapter, ValidationError
+
+from fsttta_nav.errors import InputError, one_line
+from fsttta_nav.files import read_yaml
+from fsttta_nav.geometry import (
+    OPTICAL_FROM_BODY,
+    Floats,
+    column_from_bearing,
+    directions_of,
+    row_from_elevation,
+)
+from fsttta_nav.records import Lens
+
+_COEFFICIENTS = {"plumb_bob": 5, "rational_polynomial": 8, "equidistant": 4}
+_OFF_AXIS = np.radians(np.arange(0.0, 89.5, 0.5))
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """For each ray, a pixel, with centres at integers."""
+
+    columns: Floats
+    rows: Floats
+    merit: Floats  # higher nearer the lens's axis; -inf where the image does not show the ray
+
+
+def vertical_field(height: int, width: int, given: float) -> float:
+    """Return the radians that a panorama spans from top to bottom."""
+    if given:
+        return min(given, math.pi)
+    if 2 * height > 1.02 * width:
+        raise InputError(
+            f"the image is {width}x{height}, but a 360 degree equirectangular image is at least "
+            "twice as wide as it is high; if it is something else, set camera.projection, "
+            "and if it is stretched, camera.vertical_field"
+        )
+    return math.pi if 2 * height > 0.98 * width else math.tau * height / width
+
+
+def equirectangular(rays: Floats, height: int, width: int, field: float) -> Projection:
+    """Project into a panorama that spans `field` radians round the horizon."""
+    bearings, elevations = directions_of(rays)
+    rows = row_from_elevation(elevations, height, field).clip(0, height - 1)
+    merit = np.where(np.abs(elevations) <= field / 2, 0.0, -np.inf)
+    return Projection(column_from_bearing(bearings, width), rows, merit)
+
+
+def dual_fisheye(rays: Floats, height: int, width: int, field: float, turn: float) -> Projection:
+    """Project into two equidistant circles at the image's top, of which the right looks ahead."""
+    if not 0.98 <= 2 * height / width <= 1.15:
+        raise InputError(
+            f"the image is {width}x{height}, but two fisheye circles side by side "
+            "fill a 2:1 or 16:9 image; check camera.projection"
+        )
+    side = np.where(rays[:, 0] >= 0, 1.0, -1.0)  # the back lens is the front one, turned about z
+    ahead, left, up = side * rays[:, 0], side * rays[:, 1], rays[:, 2]
+    radius = np.arccos(ahead.clip(-1, 1)) / field * width / 2
+    around = np.arctan2(up, -left) - side * turn  # counter-clockwise from the image's right
+    columns = (2 + side) * width / 4 - 0.5 + radius * np.cos(around)
+    return Projection(columns, width / 4 - 0.5 - radius * np.sin(around), ahead)
+
+
+def calibrated(rays: Floats, height: int, width: int, lens: Lens) -> Projection:
+    """Project through a CameraInfo's model, into an image that may have been scaled since."""
+    matrix, distortion = _checked(lens, height, width)
+    optical = rays @ OPTICAL_FROM_BODY.T
+
+    def project(points: Floats) -> Floats:
+        still = np.zeros(3)
+        if lens.model == "equidistant":
+            found = cv2.fisheye.projectPoints(points[None], still, still, matrix, distortion)
+            return np.asarray(found[0][0])
+        return np.asarray(cv2.projectPoints(points, still, still, matrix, distortion)[0][:, 0])
+
+    # Far enough from the axis a distortion polynomial folds back, and would fill the image again.
+    fan = project(np.stack([np.sin(_OFF_AXIS), 0 * _OFF_AXIS, np.cos(_OFF_AXIS)], 1))[:, 0]
+    reach = (
+        matrix[0, 2]
+        + matrix[0, 0] * math.hypot(lens.width, lens.height) / matrix[[0, 1], [0, 1]].min()
+    )
+    usable = np.cumprod((np.diff(fan) > 0) & (fan[:-1] < reach)).sum()
+    ahead = optical[:, 2] > math.cos(_OFF_AXIS[usable])
+    pixels = np.full((len(rays), 2), -1.0)
+    if ahead.any():
+        pixels[ahead] = project(np.ascontiguousarray(optical[ahead]))
+    columns, rows = ((pixels + 0.5) * width / lens.width - 0.5).T
+    inside = ahead & (columns >= 0) & (columns <= width - 1) & (rows >= 0) & (rows <= height - 1)
+    return Projection(columns, rows, np.where(inside, optical[:, 2], -np.inf))
+
+
+def read_lens_file(path: Path) -> Lens:
+    """Read the YAML file that camera_calibration writes."""
+    content = read_yaml(path)
+    try:
+        values = {
+            "width": content["image_width"],
+            "height": content["image_height"],
+            "matrix": content["camera_matrix"]["data"],
+            "model": content.get("distortion_model", "plumb_bob"),
+            "distortion": content["distortion_coefficients"]["data"],
+        }
+        return TypeAdapter(Lens).validate_python(values)
+    except (KeyError, TypeError, ValidationError) as error:
+        raise InputError(f"{path} is not a camera calibration; see {one_line(error)}") from error
+
+
+def _checked(lens: Lens, height: int, width: int) -> tuple[Floats, Floats]:
+    model = lens.model or "plumb_bob"
+    if model not in _COEFFICIENTS:
+        raise InputError(f"the lens model {model!r} is not one of {', '.join(_COEFFICIENTS)}")
+    finite = np.isfinite([*lens.matrix, *lens.distortion]).all()
+    if len(lens.matrix) != 9 or not finite or min(lens.matrix[0], lens.matrix[4], lens.width) <= 0:
+        raise InputError("a camera_info has no focal length or size; calibrate that camera")
+    if abs(lens.height * width / lens.width - height) > 1:
+        raise InputError(
+            f"a {width}x{height} image has a calibration for {lens.width}x{lens.height}"
+        )
+    count = _COEFFICIENTS[model]
+    return np.reshape(lens.matrix, (3, 3)), np.append(lens.distortion, np.zeros(count))[:count]

@@ -1,0 +1,112 @@
+"""Which episodes are played or replayed."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from fsttta_nav.adaptation.settings import SettingsModel
+from fsttta_nav.errors import InputError
+from fsttta_nav.settings.parsing import Listed
+
+
+class EvaluationSettings(SettingsModel):
+    """Which episodes are played: the simulator bridge's parameters."""
+
+    benchmark: Literal["reverie", "r2r", "r2r-ce", "tour", "houses", "scene"] = Field(
+        "reverie", description="What to run."
+    )
+    data: Path | None = Field(
+        None, description="A folder in DUET's layout, a tour's folder, or a scene's .glb file."
+    )
+    split: str = Field(
+        "val_unseen", pattern=r"^[\w-]+$", description="Ignored for a tour and a scene."
+    )
+    out: Path = Field(Path("runs/sim"), description="The folder that the results are written to.")
+    orders: int = Field(1, ge=1, le=1000, description="Episode orders, each from a reset.")
+    seed: int = Field(0, ge=0, description="Shuffles the episodes.")
+    limit: int = Field(0, ge=0, description="Episodes to keep after shuffling; 0 for all.")
+    view_features: str = Field(
+        "", description="An HDF5 store of view features; empty for DUET's own file."
+    )
+    object_features: str = Field(
+        "", description="An HDF5 store of object features; empty for DUET's own file."
+    )
+    episodes_file: str = Field(
+        "", description="An R2R-CE .json.gz file; empty for the newest version in `data`."
+    )
+    meshes: str = Field(
+        "", description="The folder that holds R2R-CE's mp3d/; empty for `data`/scene_datasets."
+    )
+    up_axis: Literal["auto", "y", "z"] = Field(
+        "auto", description="Of a .glb file; auto is z for R2R-CE, and else glTF's y."
+    )
+    instruction: str = Field(
+        "", description="Your own words, for a scene or a generated house; empty for ours."
+    )
+    start: str = Field(
+        "", description="X,Y or X,Y,Z in metres, z up, in a scene; empty for an open spot."
+    )
+    narrate: bool = Field(
+        False, description="Describe each step and write animation.gif; needs a mesh."
+    )
+    record: str = Field(
+        "", description="A new folder in which the bridge records a bag; empty for none."
+    )
+    episode_timeout: float = Field(
+        300.0, gt=0, description="Wall-clock seconds after which the bridge fails an episode."
+    )
+    startup_timeout: float = Field(
+        600.0, gt=0, description="Wall-clock seconds that the bridge waits for the navigator."
+    )
+
+    @property
+    def data_path(self) -> Path:
+        """The `data` setting, for a benchmark that cannot do without it."""
+        if self.data is None:
+            raise InputError(f"the benchmark {self.benchmark} needs data; say where it is")
+        if not self.data.expanduser().exists():
+            raise InputError(f"the data {self.data} does not exist")
+        return self.data.expanduser()
+
+    @property
+    def mesh_folder(self) -> Path | None:
+        """Where R2R-CE's meshes are, if the user has them."""
+        if self.meshes:
+            return Path(self.meshes).expanduser()
+        usual = self.data_path / "scene_datasets"
+        return usual if usual.is_dir() else None
+
+    def suited_agent(self) -> dict[str, object]:
+        """Return the agent's settings that follow from the benchmark."""
+        if self.benchmark == "r2r-ce":
+            return {"use_camera": self.mesh_folder is not None, "preset": "r2r-ce"}
+        if self.benchmark in ("houses", "scene"):
+            return {"use_camera": True}
+        return {"use_camera": self.benchmark == "tour", "waypoints.source": "graph"}
+
+
+class ReplaySettings(SettingsModel):
+    """Which bag is replayed, and how it is read."""
+
+    bag: Path = Field(description="A rosbag2 folder, or one .mcap or .db3 file.")
+    out: Path = Field(Path("runs/replay"), description="The folder that the report is written to.")
+    instruction: str = Field("", description="Followed throughout a bag that holds none.")
+    remap: Annotated[tuple[str, ...], Listed] = Field(
+        (), description="Pairs such as `scan:=/front/scan`: our name, then the bag's."
+    )
+    methods: Annotated[tuple[str, ...], Listed] = Field(
+        (), description="Values of `adapt` to compare; empty for the one that is set."
+    )
+    look_spacing: float = Field(
+        1.0, gt=0, description="Metres between decisions, in a bag that recorded none."
+    )
+
+
+class LoadSettings(SettingsModel):
+    """The load benchmark."""
+
+    out: Path = Field(Path("runs/load"), description="The folder that the results are written to.")
+    minutes: float = Field(10.0, gt=0, le=1440, description="How long the camera streams.")
+    instructions: int = Field(1000, ge=10, le=10**6, description="How many are given.")
+    process: int = Field(0, description="The navigator's process id, which the command fills in.")

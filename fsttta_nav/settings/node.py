@@ -1,0 +1,114 @@
+"""How the navigator meets a robot: its inputs, its controller and its time limits."""
+
+from typing import Literal
+
+from pydantic import Field, model_validator
+
+from fsttta_nav.adaptation.settings import SettingsModel
+from fsttta_nav.settings.agent import AgentSettings
+
+# Simulated seconds. After a collision a simulated robot stands for longer than its navigator's
+# stall_timeout, which is how the navigator learns of it.
+SIMULATED_STALL_TIMEOUT, STANDING_SECONDS = 1.0, 2.0
+# The navigator's parameters beside the bridge, as in config/sim.yaml.
+LOCKSTEP = {
+    "use_sim_time": True,
+    "dry_run": True,
+    "sync_tolerance": 0.0,
+    "settle_time": 0.0,
+    "max_data_age": 0.0,
+    "qos.scan": "reliable",
+    "stall_timeout": SIMULATED_STALL_TIMEOUT,
+}
+
+
+class SupervisorSettings(SettingsModel):
+    """When a move has arrived, and when to give up. Times are on the node's clock."""
+
+    arrival_tolerance: float = Field(
+        0.35, gt=0, description="Metres from a waypoint, in plan, that count as arrival."
+    )
+    sensor_timeout: float = Field(10.0, gt=0, description="Seconds to wait for sensor data.")
+    stall_timeout: float = Field(
+        15.0, gt=0, description="Seconds of standing still after which a move counts as blocked."
+    )
+    move_timeout: float = Field(60.0, gt=0, description="Seconds to reach one waypoint.")
+    instruction_timeout: float = Field(900.0, gt=0, description="Seconds for one instruction.")
+
+
+class TopicSettings(SettingsModel):
+    """Where the inputs are, for a parameter file, which cannot remap."""
+
+    image: str = Field("panorama/image", description="Also read with `/compressed` appended.")
+    depth: str = Field("panorama/depth", description="A depth panorama.")
+    scan: str = Field("scan", description="A laser scan.")
+    odometry: str = Field("odom", description="Odometry.")
+
+
+class QosSettings(SettingsModel):
+    """Best effort matches any publisher, but loses most large images."""
+
+    camera: Literal["reliable", "best_effort"] = Field(
+        "reliable", description="Of images, depth and camera_info."
+    )
+    scan: Literal["auto", "reliable", "best_effort"] = Field(
+        "auto", description="auto is best effort, as most lidars are, except in lockstep."
+    )
+    odometry: Literal["reliable", "best_effort"] = Field("reliable", description="Of odometry.")
+
+
+class NodeSettings(AgentSettings, SupervisorSettings):
+    """The navigator node's parameters."""
+
+    autostart: bool = Field(True, description="Configure and activate at start-up.")
+    dry_run: bool = Field(False, description="Decide and publish `waypoint`, but send no goal.")
+    controller: Literal["goal_pose", "nav2"] = Field(
+        "goal_pose", description="Publish goals on the topic, or call `navigate_to_pose`."
+    )
+    server_timeout: float = Field(
+        5.0, gt=0, description="Wall-clock seconds for Nav2 to be found and to accept a goal."
+    )
+    pose_source: Literal["odometry", "tf"] = Field(
+        "odometry", description="Where the pose, and with it the world frame, comes from."
+    )
+    mount_source: Literal["parameters", "tf"] = Field(
+        "parameters", description="Where the sensors' mounts come from."
+    )
+    world_frame: str = Field("map", min_length=1, description="Of poses and goals, with TF.")
+    robot_frame: str = Field("base_link", min_length=1, description="The robot's centre, with TF.")
+    transform_tolerance: float = Field(
+        0.5, ge=0, description="Seconds for which a transform holds after its stamp."
+    )
+    jump_distance: float = Field(
+        1.0, gt=0, description="Metres that the pose must leap to count as a localisation jump."
+    )
+    settle_time: float = Field(
+        0.3, ge=0, le=30, description="Seconds at rest before a frame may be captured."
+    )
+    rest_speed: float = Field(0.05, gt=0, description="Metres a second that count as rest.")
+    rest_turn_rate: float = Field(0.1, gt=0, description="Radians a second that count as rest.")
+    sync_tolerance: float = Field(
+        0.2, ge=0, description="Seconds by which an input's stamp may differ from a pose's."
+    )
+    max_data_age: float = Field(
+        5.0, ge=0, description="Seconds by which a stamp may differ from the clock; 0 for any."
+    )
+    repeat_window: float = Field(
+        3.0, ge=0, description="Seconds within which the same text on `instruction` is a repeat."
+    )
+    record: str = Field("", description="A new folder in which to record a bag; empty for none.")
+    topics: TopicSettings = TopicSettings()
+    qos: QosSettings = QosSettings()
+
+    @model_validator(mode="after")
+    def _can_be_met(self) -> "NodeSettings":
+        camera = self.camera
+        if camera.ring_names and self.mount_source != "tf" and not camera.ring_yaws:
+            raise ValueError("a ring needs camera.ring_yaws, or mount_source set to tf")
+        if (
+            self.use_camera
+            and camera.delay
+            and self.settle_time + camera.delay >= self.sensor_timeout
+        ):
+            raise ValueError("sensor_timeout must exceed settle_time plus camera.delay")
+        return self

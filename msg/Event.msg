@@ -1,0 +1,22 @@
+# One thing that was asked of the agent. In order, and with their inputs, the events repeat a run.
+
+uint8 STARTED=0     # an instruction began, or began again after a localisation jump
+uint8 LOOKED=1      # a decision was made
+uint8 ENDED=2
+uint8 RESET=3       # all that had been learned was forgotten
+uint8 SUCCEEDED=4   # an operator's report on an earlier instruction
+uint8 FAILED=5
+
+std_msgs/Header header     # of LOOKED: the world frame, and the stamp of the pose
+uint8 kind
+string instruction_id
+
+string text                # STARTED, as are the next two
+string building
+int32[] token_ids
+
+geometry_msgs/Pose pose    # LOOKED, as are the next two
+bool blocked               # the move before it failed
+Input[] inputs
+
+Ending ending              # ENDED

@@ -1,0 +1,54 @@
+"""Recording through the two nodes, and replaying what they recorded."""
+
+import json
+
+import pytest
+
+pytest.importorskip("rclpy")
+
+from rosbags.highlevel import AnyReader
+
+from support.commands import read_episodes, read_results, refusal, run
+
+
+def assert_replays_exactly(tmp_path):
+    assert run("replay", tmp_path / "bag", "--out", tmp_path / "replay").status == 0
+    original, report = read_results(tmp_path / "run"), read_results(tmp_path / "replay")
+    replayed = report["methods"]["fstta-robust"]
+    assert replayed["decisions"] == sum(
+        each["decisions"] for each in read_episodes(tmp_path / "run")
+    )
+    assert (replayed["agreement"]["waypoints"], report["warnings"]) == (100, [])
+    assert replayed["updates"] == original["orders"][-1]["updates"]
+    assert replayed["metrics"] == pytest.approx(
+        {name: original["metrics"][name] for name in replayed["metrics"]}
+    )
+    return replayed
+
+
+def test_a_recorded_benchmark_replays_to_the_same_decisions_and_scores(dataset_folder, tmp_path):
+    options = ["--data", dataset_folder, "--orders", 2, "--out", tmp_path / "run"]
+    options += ["--benchmark", "reverie", "--record", tmp_path / "bag"]
+    assert "--ros" in refusal("eval", *options)
+    assert run("eval", *options, "--ros").status == 0
+    assert assert_replays_exactly(tmp_path)["agreement"]["path"] == 100
+    assert "exists already" in refusal("eval", *options, "--ros")
+    with AnyReader([tmp_path / "bag"]) as reader:  # by the definitions in the bag alone
+        connections = [each for each in reader.connections if each.topic == "/waypoint"]
+        connection, _, content = next(reader.messages(connections))
+        assert reader.deserialize(content, connection.msgtype).header.frame_id == "map"
+        assert "/goal_pose" not in reader.topics  # playing the bag must not drive a robot
+
+    other = ["--instruction", "turn left and stop", "--frozen"]
+    run("replay", tmp_path / "bag", "--out", tmp_path / "other", *other)
+    lines = (tmp_path / "other" / "decisions.jsonl").read_text().splitlines()
+    assert False in {json.loads(line)["agrees_with_waypoint"] for line in lines}
+    assert len(lines) == read_results(tmp_path / "replay")["methods"]["fstta-robust"]["decisions"]
+
+
+def test_a_recorded_demo_replays_to_the_same_decisions(pixel_bundle, tmp_path):
+    options = ["--policy", pixel_bundle, "--set", "max_decisions=4", "--set", "limit=2"]
+    assert (
+        run("demo", *options, "--out", tmp_path / "run", "--record", tmp_path / "bag").status == 0
+    )
+    assert assert_replays_exactly(tmp_path)["updates"]["panoramas"] > 1
