@@ -33,5 +33,5 @@ install: .venv/installed
 	touch $@
 
 .venv/installed: .venv/requirements $(BUILT)
-	.venv/bin/pip install --quiet --no-build-isolation --editable '.[sim,bags,calibrate,dev]'
+	.venv/bin/pip install --quiet --no-build-isolation --editable '.[sim,bags,plots,calibrate,dev]'
 	touch $@

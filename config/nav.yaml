@@ -6,6 +6,9 @@
     device: auto                # auto, cpu or cuda
     adapt: fstta-robust         # or fstta, as published; or none
     normalize: auto             # or find, find-selective or none
+    memory: false               # true remembers the building
+    feedback: false             # true learns from report_outcome
+    state_file: ""              # keeps what is learned across restarts
     autostart: true
     dry_run: false              # true decides, but sends no goal
     controller: goal_pose       # or nav2

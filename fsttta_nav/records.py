@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 MAX_INSTRUCTION_CHARACTERS = 20_000
 MAX_CANDIDATES = 128
 MAX_BEAMS = 20_000
+_LEAST_CONTRAST = 4  # grey levels across a thumbnail, in which sensor noise has averaged out
 
 Image = NDArray[np.uint8]  # (height, width, 3), RGB
 Mask = NDArray[np.bool_]
@@ -167,6 +168,15 @@ class Observation:
     last_move: MoveResult = MoveResult.REACHED
     # Without a graph: which of some positions, (n, 3), can be reached in a straight line.
     can_reach: Callable[[Floats], NDArray[np.bool_]] | None = None
+    frame: str = "map"  # the world frame's name; places are remembered in one frame only
+    thumbnail: Image | None = None  # of the camera's frame, which shows a blank or frozen one
+
+    @property
+    def blank(self) -> bool:
+        """Whether nothing at all is seen, as with a covered lens or a dead camera."""
+        if self.thumbnail is not None:
+            return bool(np.ptp(self.thumbnail, axis=(0, 1)).max() < _LEAST_CONTRAST)
+        return not self.views.features.any()
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,6 +194,7 @@ class Sensors:
     depth: Depth | None = None  # equirectangular, laid out like the panorama
     pictures: tuple[Picture, ...] = ()  # in place of `panorama`: a tilted camera, or a ring
     scanner: ScannerMount | None = None  # overrides the mount in the settings
+    frame: str = "map"  # the world frame's name
 
 
 class Ending(Enum):

@@ -14,6 +14,7 @@ SETTINGS = (
     "autostart",
     "dry_run",
     "controller",
+    "state_file",
 )
 
 

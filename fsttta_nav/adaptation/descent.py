@@ -1,5 +1,6 @@
 """Optimiser steps as pure functions, so that a rejected step leaves nothing behind."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -21,6 +22,19 @@ class Moments:
     def zeros_like(weights: Tensor) -> "Moments":
         """Return the state before any step."""
         return Moments(torch.zeros_like(weights), torch.zeros_like(weights), 0)
+
+
+def flatten(tensors: Iterable[Tensor]) -> Tensor:
+    """Return a copy of the tensors as one vector."""
+    return torch.cat([tensor.detach().flatten() for tensor in tensors]).float()
+
+
+@torch.no_grad()
+def assign(parameters: Sequence[Tensor], weights: Tensor) -> None:
+    """Undo `flatten`, in place."""
+    parts = weights.split([parameter.numel() for parameter in parameters])
+    for parameter, values in zip(parameters, parts, strict=True):
+        parameter.copy_(values.view_as(parameter))
 
 
 def adamw_step(

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from fsttta_nav.adaptation.counts import UpdateCounts
-from fsttta_nav.adaptation.descent import Moments, adamw_step
+from fsttta_nav.adaptation.descent import Moments, adamw_step, assign, flatten
 from fsttta_nav.adaptation.directions import fast_direction, slow_direction
 from fsttta_nav.adaptation.method import Head, HealthCheck, Loss, entropy, is_finite
 from fsttta_nav.adaptation.settings import FsttaSettings
@@ -40,9 +40,9 @@ class Fstta:
         self._parameters = [parameter.requires_grad_() for parameter in parameters]
         self._settings = settings or FsttaSettings()
         self._loss, self._healthy = loss, healthy
-        self._source = source = _flatten(self._parameters)
-        moments = Moments.zeros_like(source)
-        self._state = self._state_before_episode = _State(source, source, moments, moments)
+        self._source = flatten(self._parameters)
+        self._state: _State
+        self.return_to_source()
         self._counts = UpdateCounts()
 
     def step(self, head: Head, valid: Tensor) -> Tensor:
@@ -52,7 +52,7 @@ class Fstta:
             parts = torch.autograd.grad(
                 self._loss(logits, valid), self._parameters, materialize_grads=True
             )
-        gradient = _flatten(parts)
+        gradient = flatten(parts)
         if not gradient.isfinite().all():
             self._reject()
             return logits.detach()
@@ -76,6 +76,23 @@ class Fstta:
         """Return to the state in which the episode began. Its updates stay counted."""
         self._adopt(self._state_before_episode)
 
+    def return_to_source(self) -> None:
+        """Start afresh from the source weights. The counts go on."""
+        moments = Moments.zeros_like(self._source)
+        self._state_before_episode = _State(self._source, self._source, moments, moments)
+        self._adopt(self._state_before_episode)
+
+    def shift(self, change: Tensor) -> None:
+        """Move the source, the anchor and all weights by a flat `change`, between episodes."""
+        self._source, state = self._source + change, self._state
+        history = tuple(each + change for each in state.history)
+        self._adopt(
+            replace(
+                state, weights=state.weights + change, anchor=state.anchor + change, history=history
+            )
+        )
+        self._state_before_episode = self._state
+
     def counts(self) -> UpdateCounts:
         """Return the updates so far, and the present drift from the source weights."""
         distance = (self._state.weights - self._source).norm()
@@ -87,12 +104,14 @@ class Fstta:
             "now": asdict(self._state),
             "before_episode": asdict(self._state_before_episode),
             "counts": asdict(self._counts),
+            "source": self._source.clone(),
         }
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         """Restore weights, optimisers, buffers and counts."""
         if state["now"]["weights"].shape != self._source.shape:
             raise ValueError("the state belongs to other parameters")
+        self._source = state.get("source", self._source).to(self._source.device, copy=True)
         self._state_before_episode = self._restored(state["before_episode"])
         self._adopt(self._restored(state["now"]))
         self._counts = UpdateCounts(**state["counts"])
@@ -151,12 +170,9 @@ class Fstta:
             return adamw_step(weights, gradient, moments, rate, self._settings.weight_decay)
         return weights - rate * gradient, moments
 
-    @torch.no_grad()
     def _adopt(self, state: _State) -> None:
         self._state = state
-        parts = state.weights.split([parameter.numel() for parameter in self._parameters])
-        for parameter, values in zip(self._parameters, parts, strict=True):
-            parameter.copy_(values.view_as(parameter))
+        assign(self._parameters, state.weights)
 
     def _reject(self) -> None:
         self._counts = replace(self._counts, rejected=self._counts.rejected + 1)
@@ -166,10 +182,6 @@ class Fstta:
         for name in ("fast_moments", "slow_moments"):
             fields[name] = Moments(**fields[name])
         return _State(**fields)
-
-
-def _flatten(tensors: Iterable[Tensor]) -> Tensor:
-    return torch.cat([tensor.detach().flatten() for tensor in tensors]).float()
 
 
 def _on_device(value: Any, device: torch.device) -> Any:

@@ -58,7 +58,19 @@ PRESETS = {
 
 # What `fstta-robust` changes in a preset.
 # Chosen on the held-out training buildings; docs/results.md has the comparison.
-ROBUST = {"fast_optimizer": "adamw", "fast_rate": 3e-3, "slow_rate": 1e-3, "min_agreement": 1e-3}
+ROBUST = {"fast_optimizer": "adamw", "fast_rate": 3e-3, "slow_rate": 1e-2, "min_agreement": 1e-3}
+
+
+class GuardSettings(SettingsModel):
+    """The guard of `fstta-robust` and of feedback."""
+
+    max_drift: float = Field(
+        0.1, gt=0, description="Relative distance from the source at which FSTTA is rolled back."
+    )
+    window: int = Field(30, ge=2, le=10_000, description="Instructions that are judged together.")
+    collapse_share: float = Field(
+        0.9, gt=0, le=1, description="Share of them that stop at once, or never, in a collapse."
+    )
 
 
 class FindSettings(SettingsModel):

@@ -22,6 +22,7 @@ class Played:
     trajectory: list[Any]  # viewpoint ids on a graph, and else [x, y, z, yaw] for each pose
     outcome: Outcome
     metrics: dict[str, float]
+    goals: tuple[str, ...] = ()  # names that tell whether two episodes in a building share one
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from fsttta_nav.benchmarks.course import Course
 from fsttta_nav.benchmarks.episodes import Dataset
 from fsttta_nav.benchmarks.graph_course import GraphCourse
 from fsttta_nav.benchmarks.matterport import read_matterport
-from fsttta_nav.benchmarks.tour import read_tour
+from fsttta_nav.benchmarks.tour import read_tour, reworded
 from fsttta_nav.errors import InputError
 from fsttta_nav.settings import EvaluationSettings
 
@@ -40,6 +40,7 @@ def score_file(settings: EvaluationSettings, path: Path, partial: bool = False) 
 def _read(settings: EvaluationSettings) -> Dataset | Episodes:
     for name, benchmarks in (
         ("instruction", ("houses", "scene")),
+        ("wordings", ("tour",)),
         ("start", ("scene",)),
         ("narrate", ("houses", "scene", "r2r-ce")),
     ):
@@ -56,4 +57,5 @@ def _read(settings: EvaluationSettings) -> Dataset | Episodes:
         return read_scene(settings)
     if settings.benchmark == "r2r-ce":
         return read_r2r_ce(settings)
-    return read_dataset(settings.benchmark, settings.data_path, settings.split)
+    dataset = read_dataset(settings.benchmark, settings.data_path, settings.split)
+    return reworded(dataset, Path(settings.wordings).expanduser()) if settings.wordings else dataset

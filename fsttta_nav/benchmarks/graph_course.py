@@ -6,7 +6,7 @@ from fsttta_nav.benchmarks.course import Played, Staging
 from fsttta_nav.benchmarks.episodes import Dataset
 from fsttta_nav.benchmarks.metrics import Trajectory, Truth, graph_truth, score_episode
 from fsttta_nav.benchmarks.players import Player
-from fsttta_nav.benchmarks.sources import open_photographs, open_stored_views
+from fsttta_nav.benchmarks.sources import open_photographs, open_stored_views, pixel_shift
 from fsttta_nav.benchmarks.submissions import submission
 from fsttta_nav.errors import InputError
 from fsttta_nav.navigation.reports import AgentDescription
@@ -31,8 +31,9 @@ class GraphCourse:
                 f"the benchmark {dataset.benchmark} needs a navigator with use_camera set to "
                 f"{str(pixels).lower()}, and waypoints.source to graph"
             )
+        self._shift = pixel_shift(self._settings, pixels)
         if pixels:
-            shown = open_photographs(dataset)
+            shown = open_photographs(dataset, self._shift)
         else:
             shown = open_stored_views(dataset.graphs, self._settings, agent.policy)
         self._source = shown.source
@@ -42,11 +43,13 @@ class GraphCourse:
         """Play and score one episode."""
         episode, building = self._episodes[instruction.id], instruction.building
         graph = self._dataset.graphs[building]
+        if self._shift is not None:
+            self._shift.next_episode()
         world = GraphWorld(building, graph, self._source, episode.start, episode.yaw)
         outcome = player.play(instruction, world)
         trajectory = Trajectory(tuple(world.path), outcome.object_id, outcome.finished)
         metrics = score_episode(self._dataset, episode, trajectory)
-        return Played(instruction, world.path, outcome, metrics)
+        return Played(instruction, world.path, outcome, metrics, episode.goals)
 
     def truth(self, played: Played) -> Truth | None:
         """Return how an episode's path stands to its goal, unless this is a test split."""

@@ -41,6 +41,9 @@ class Player(Protocol):
     def play(self, instruction: Instruction, world: World, watch: Watcher | None = None) -> Outcome:
         """Let the agent move in `world` until the instruction ends; `watch` sees each decision."""
 
+    def report(self, instruction_id: str, success: bool) -> None:
+        """Tell the agent whether an instruction was followed."""
+
     def adaptation(self) -> Adaptation:
         """Return how much the agent has adapted since its reset."""
 
@@ -52,6 +55,10 @@ class DirectPlayer:
         self._agent = agent
         self.description = agent.description
         self.reset, self.adaptation = agent.reset, agent.adaptation
+
+    def report(self, instruction_id: str, success: bool) -> None:
+        """Tell the agent whether an instruction was followed."""
+        self._agent.report(instruction_id, success)
 
     def play(self, instruction: Instruction, world: World, watch: Watcher | None = None) -> Outcome:
         """Alternate between deciding and moving."""

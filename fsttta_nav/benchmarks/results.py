@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from fsttta_nav.benchmarks.course import Played
 from fsttta_nav.benchmarks.metrics import average
@@ -58,12 +59,25 @@ def write_results(
     """Write submission.json, episodes.jsonl and, last, results.json, whose contents it returns."""
     everything = [each for order in orders for each in order.played]
     counts = [asdict(order.adaptation) for order in orders]
-    updates = {name: sum(each[name] for each in counts) for name in counts[0]}
+    totals = counts[-1:] if settings["carry_over"] else counts  # which then never restart
+    updates = {name: sum(each[name] for each in totals) for name in counts[0]}
+    met: set[tuple[str, str]] = set()
+    records: list[dict[str, Any]] = []
+    for number, order in enumerate(orders):
+        met = met if settings["carry_over"] else set()
+        for played, seconds in zip(order.played, order.seconds, strict=True):
+            goals = {(played.instruction.building, goal) for goal in played.goals}
+            records.append(
+                _episode_record(played, number, seconds) | {"new_target": not goals & met}
+            )
+            met |= goals
+    new = [each["metrics"] for each in records if each["new_target"]]
     results = {
         "format": FORMAT,
         "episodes": len(orders[0].played),
         "metrics": average([each.metrics for each in everything]),
-        "updates": updates | {"drift": updates["drift"] / len(orders)},
+        "updates": updates | {"drift": updates["drift"] / len(totals)},
+        "new_targets": {"episodes": len(new), "metrics": average(new)},
         "endings": dict(Counter(each.outcome.ending.value for each in everything)),
         "seconds": round(sum(sum(order.seconds) for order in orders), 1),
         "orders": [
@@ -74,11 +88,7 @@ def write_results(
         "settings": settings,
     }
     write_json(out / "submission.json", submission, indent=None)
-    lines = (
-        json.dumps(_episode_record(each, number, seconds)) + "\n"
-        for number, order in enumerate(orders)
-        for each, seconds in zip(order.played, order.seconds, strict=True)
-    )
+    lines = (json.dumps(record) + "\n" for record in records)
     write_atomically(out / "episodes.jsonl", "".join(lines).encode())
     write_json(out / "results.json", results)
     return results
@@ -92,6 +102,7 @@ def _episode_record(played: Played, order: int, seconds: float) -> dict[str, Any
         "instr_id": instruction.id,
         "building": instruction.building,
         "instruction": instruction.text,
+        "target": f"{crc32(repr((instruction.building, played.goals)).encode()):08x}",
         "trajectory": played.trajectory,
         "object_id": played.outcome.object_id,
         "ending": played.outcome.ending.value,

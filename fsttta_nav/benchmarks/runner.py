@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from fsttta_nav.benchmarks.course import Course, Played, episode_orders
+from fsttta_nav.benchmarks.judge import Judge
 from fsttta_nav.benchmarks.players import Player
 from fsttta_nav.benchmarks.results import Order, prepare_folder, write_results
 from fsttta_nav.files import sha256_of
@@ -42,17 +43,23 @@ def evaluate(
     }
     orders = []
     for number, instructions in enumerate(episode_orders(course.instructions, settings), 1):
-        player.reset()
+        if number == 1 or not settings.carry_over:
+            player.reset()
+        judge = Judge(player, settings, number) if agent.settings.feedback else None
         label = settings.benchmark + (f", order {number}" if settings.orders > 1 else "")
         played, seconds = [], []
         for instruction in instructions if settings.narrate else track(instructions, label):
             began = time.perf_counter()
             played.append(course.play(instruction, player))
             seconds.append(time.perf_counter() - began)
+            if judge is not None:
+                judge.watch(played[-1])
             if after is not None:
                 after(played[-1])
         orders.append(Order(played, seconds, player.adaptation()))
     if agent.settings.adapt != "none" and not any(order.adaptation.fast for order in orders):
         _log.warning("%s made no update, so this is a frozen run", agent.settings.adapt)
+    extras = [name for name in ("memory", "feedback") if getattr(agent.settings, name)]
+    caveats = (*staging.caveats, *(f"The benchmarks' rules forbid {each}." for each in extras))
     submission = course.submission(orders[0].played)
-    return write_results(out, orders, submission, provenance, staging.caveats)
+    return write_results(out, orders, submission, provenance, caveats)

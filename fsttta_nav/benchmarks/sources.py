@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fsttta_nav.benchmarks.episodes import Dataset
+from fsttta_nav.errors import InputError
 from fsttta_nav.perception.vocabulary import Vocabulary
 from fsttta_nav.policy.description import PolicyDescription
 from fsttta_nav.sensing.views import read_panorama
@@ -12,6 +13,7 @@ from fsttta_nav.settings import EvaluationSettings
 from fsttta_nav.sim.captions import CaptionSource
 from fsttta_nav.sim.feature_stores import OBJECT_STORE, VIEW_STORE, FeatureSource
 from fsttta_nav.sim.photographs import Photograph, PhotographSource
+from fsttta_nav.sim.shifts import ConceptShift, PixelShift
 from fsttta_nav.sim.world import ViewSource
 
 _OF_CAPTIONS = "The policy read captions, not images: do not compare this with a leaderboard."
@@ -27,23 +29,34 @@ class OpenSource:
     caveats: tuple[str, ...] = ()
 
 
-def open_photographs(tour: Dataset) -> OpenSource:
+def pixel_shift(settings: EvaluationSettings, pixels: bool) -> PixelShift | None:
+    """Return the corruption of an agent's pixels, if one is asked for."""
+    if settings.corrupt != "none" and (settings.corrupt == "concepts") == pixels:
+        suited = "dark, noise, blur, glare or mixed" if pixels else "concepts"
+        raise InputError(f"this run cannot be shifted by {settings.corrupt}; use {suited}")
+    return PixelShift(settings.corrupt) if pixels and settings.corrupt != "none" else None
+
+
+def open_photographs(tour: Dataset, shift: PixelShift | None) -> OpenSource:
     """Open a tour's photographs."""
     photographs = {name: Photograph(*taken) for name, taken in tour.photographs.items()}
     files = [photograph.path for photograph in photographs.values()]
     for path in files:
         read_panorama(path)  # a bad one should stop the run now, not minutes into it
-    return OpenSource("pixels", PhotographSource(photographs), files)
+    return OpenSource("pixels", PhotographSource(photographs, shift), files)
 
 
 def open_stored_views(
     buildings: Iterable[str], settings: EvaluationSettings, policy: PolicyDescription
 ) -> OpenSource:
     """Open the Matterport buildings' captions for a concept policy, and features for DUET."""
-    data = settings.data_path
+    data, shifted = settings.data_path, settings.corrupt == "concepts"
     if policy.kind == "concept":
         captions = CaptionSource(data / "captions", buildings, Vocabulary(policy.concepts))
-        return OpenSource("captions", captions, list(captions.files.values()), (_OF_CAPTIONS,))
+        source = ConceptShift(captions, policy.view_width) if shifted else captions
+        return OpenSource("captions", source, list(captions.files.values()), (_OF_CAPTIONS,))
+    if shifted:
+        raise InputError("a DUET checkpoint sees no concepts, so they cannot be shifted")
     views = Path(settings.view_features or data / VIEW_STORE).expanduser()
     objects = None
     if settings.benchmark == "reverie" and policy.object_width:

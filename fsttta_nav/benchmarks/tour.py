@@ -2,6 +2,8 @@
 
 import math
 from collections import Counter
+from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -88,3 +90,17 @@ def read_tour(data: Path) -> Dataset:
         each.id: (path.parent / each.image.replace("\\", "/"), each.yaw) for each in tour.viewpoints
     }
     return Dataset("tour", tuple(episodes), {_BUILDING: graph}, (path,), True, photographs)
+
+
+def reworded(tour: Dataset, path: Path) -> Dataset:
+    """Give each instruction its other wordings in turn, from a file that lists them by its text."""
+    listed = read_json(path, dict[_Id, Annotated[list[_Id], Field(min_length=1)]])
+    turns = {text.strip().casefold(): cycle(others) for text, others in listed.items()}
+    episodes = []
+    for episode in tour.episodes:
+        if (others := turns.get(episode.instruction.text.casefold())) is None:
+            raise InputError(f"{path} has no wordings for {episode.instruction.text!r}")
+        episodes.append(
+            replace(episode, instruction=replace(episode.instruction, text=next(others)))
+        )
+    return replace(tour, episodes=tuple(episodes), files=(*tour.files, path))

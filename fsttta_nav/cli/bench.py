@@ -1,6 +1,8 @@
 """The `bench` commands."""
 
+import json
 import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,6 +10,7 @@ import typer
 from fsttta_nav.cli import options
 from fsttta_nav.cli.options import option
 from fsttta_nav.cli.over_ros import run_beside_navigator
+from fsttta_nav.errors import InputError
 from fsttta_nav.files import shared_folder
 from fsttta_nav.settings import NodeSettings, parse_settings
 from fsttta_nav.settings.evaluation import LoadSettings
@@ -40,3 +43,34 @@ def load(
             lambda process: settings.model_copy(update={"process": process}),
         )
     )
+
+
+@app.command()
+def gains(
+    baseline: Annotated[Path, typer.Argument(help="The output folder of an `eval --frozen`.")],
+    runs: Annotated[list[Path], typer.Argument(help="Those of other runs on the same episodes.")],
+    plot: Annotated[Path | None, typer.Option(help="A PNG of success along the stream.")] = None,
+) -> None:
+    """Print each run's gains over a baseline as JSON, with paired 95% intervals."""
+    from fsttta_nav.benchmarks import gains
+
+    first, others = gains.read_run(baseline), {str(run): gains.read_run(run) for run in runs}
+    print(json.dumps({name: gains.gains(first, run) for name, run in others.items()}, indent=2))
+    if plot is not None:
+        names = [run.name for run in runs]
+        labels = names if len(set(names)) == len(names) else others
+        gains.plot(first, dict(zip(labels, others.values(), strict=False)), plot)
+
+
+@app.command()
+def tour(
+    out: Annotated[Path, typer.Option(help="The folder for the photographs and tour.json.")],
+    seed: Annotated[int, typer.Option(min=0, help="100 to 109 are the held-out houses.")] = 100,
+) -> None:
+    """Write a generated house as a photo tour, for trying settings on pixels."""
+    from fsttta_nav.benchmarks.continuous.house_tours import write_house_tour
+    from fsttta_nav.benchmarks.results import prepare_folder
+
+    if (out / "tour.json").exists():
+        raise InputError(f"{out} already holds a tour; write into another folder")
+    write_house_tour(seed, prepare_folder(out))

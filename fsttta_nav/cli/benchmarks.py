@@ -31,6 +31,11 @@ def evaluate(
     preset: Annotated[str | None, option(AgentSettings, "preset")] = None,
     normalize: options.Normalize = None,
     frozen: options.Frozen = False,
+    memory: Annotated[bool, typer.Option("--memory", help="Remember each building.")] = False,
+    feedback: Annotated[
+        bool, typer.Option("--feedback", help="Tell the agent whether it succeeded.")
+    ] = False,
+    corrupt: Annotated[str | None, option(EvaluationSettings, "corrupt")] = None,
     orders: Annotated[int | None, option(EvaluationSettings, "orders")] = None,
     seed: Annotated[int | None, option(EvaluationSettings, "seed")] = None,
     limit: Annotated[int | None, option(EvaluationSettings, "limit")] = None,
@@ -40,8 +45,15 @@ def evaluate(
     overrides: options.Overrides = None,
 ) -> None:
     """Play a benchmark's episodes, and write results.json, episodes.jsonl and submission.json."""
-    given = {"benchmark": benchmark, "data": data, "split": split, "out": out, "orders": orders}
+    given: dict[str, object] = {
+        "benchmark": benchmark,
+        "data": data,
+        "split": split,
+        "out": out,
+        "orders": orders,
+    }
     given |= {"seed": seed, "limit": limit, "policy": policy, "adapt": adapt, "preset": preset}
+    given |= {"memory": memory or None, "feedback": feedback or None, "corrupt": corrupt}
     values = gather(overrides, given | {"normalize": normalize, "device": device, "record": record})
     run_evaluation(*sort_settings({"out": f"runs/{benchmark}"} | values, frozen), ros)
 

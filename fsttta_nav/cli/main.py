@@ -23,6 +23,7 @@ app.command()(robot.say)
 app.command()(robot.replay)
 app.add_typer(bench.app, name="bench")
 app.command()(training.train)
+app.command()(training.blend)
 app.command()(training.calibrate)
 
 

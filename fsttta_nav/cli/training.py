@@ -37,6 +37,20 @@ def train(
     _log.info("wrote the bundle %s; `fsttta-nav calibrate` lets it see pixels", out)
 
 
+def blend(
+    bundles: Annotated[list[Path], typer.Argument(help="Trained from one start_from bundle.")],
+    out: Annotated[Path, typer.Option(help="The bundle to write.")],
+    stride_bonus: Annotated[
+        float, typer.Option(min=0, max=5, help="Logits for each metre of a move's last edge.")
+    ] = 0.0,
+) -> None:
+    """Average the weights of several runs, which generalises better than any one of them."""
+    from fsttta_nav.training.blending import blend
+
+    blend(bundles, out, stride_bonus)
+    _log.info("wrote the bundle %s; `fsttta-nav calibrate` lets it see pixels", out)
+
+
 def calibrate(
     bundle: Annotated[Path, typer.Argument(help="A bundle from `train`; it is changed in place.")],
     panoramas: Annotated[Path, typer.Option(help="A folder of clean indoor 360 photographs.")],

@@ -1,23 +1,30 @@
 """From raw sensor data to decisions."""
 
+import logging
 import platform
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from importlib.metadata import version
 from typing import Any
 
+import cv2
 import torch
 
 from fsttta_nav import __version__
-from fsttta_nav.adaptation.fstta import Fstta
-from fsttta_nav.adaptation.method import Frozen, Method
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import sha256_of
 from fsttta_nav.navigation.devices import choose_device
-from fsttta_nav.navigation.loading import load_perception, load_policy, policy_path
+from fsttta_nav.navigation.loading import (
+    assemble_learning,
+    load_perception,
+    load_policy,
+    policy_path,
+)
+from fsttta_nav.navigation.memory import Memory
 from fsttta_nav.navigation.navigator import Navigator
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
-from fsttta_nav.policy.concept.bundle import CONFIG_FILE, PERCEPTION_FILE
+from fsttta_nav.policy.concept.bundle import CONFIG_FILE, FIRST_BUNDLE, PERCEPTION_FILE, POLICY_FILE
 from fsttta_nav.records import (
     Decision,
     Ending,
@@ -36,8 +43,11 @@ from fsttta_nav.sensing.scans import free_space_from_scan
 from fsttta_nav.sensing.waypoints import propose
 from fsttta_nav.settings import AgentSettings, WaypointSettings, parse_settings
 
-_STATE_FORMAT = 1
+_STATE_FORMAT = 2  # 2 added the guard, calibration, memory and feedback
+_THUMBNAIL = (32, 16)
 _DEFAULT_THREADS = torch.get_num_threads()  # read before any agent changes it
+
+_log = logging.getLogger(__name__)
 
 
 class Agent:
@@ -47,18 +57,25 @@ class Agent:
     """
 
     def __init__(self, settings: AgentSettings | None = None) -> None:
-        settings = settings or AgentSettings()
+        self._assemble(settings or AgentSettings())
+
+    def _assemble(self, settings: AgentSettings) -> None:
         self._device = choose_device(settings.device)
         self.rig = Rig(settings.camera)
         self.panorama: Panorama | None = None  # what the latest decision saw
         policy = load_policy(settings.policy, self._device)
+        self._learning = assemble_learning(policy, settings, self._read)
         self._perception = load_perception(settings, self._device) if settings.use_camera else None
-        self._method: Method = Frozen()
-        if settings.adapt != "none":
-            self._method = Fstta(policy.adapted_parameters(), settings.fstta)
+        self._memory = Memory(settings.imagination.places, self._device)
         self._navigator = Navigator(
-            policy, self._method, settings.max_decisions, settings.waypoints.merge_distance
+            policy,
+            self._learning,
+            settings.max_decisions,
+            settings.waypoints.merge_distance,
+            read=self._read,
+            memory=(self._memory, settings.imagination) if settings.memory else None,
         )
+        self._building = ""
         self._waypoints = settings.waypoints
         self.latencies: dict[str, float] = {}  # seconds for each stage of the latest decision
 
@@ -81,6 +98,7 @@ class Agent:
     def start(self, instruction: Instruction) -> None:
         """Begin an instruction, pre-empting any that is unfinished."""
         self._navigator.start(instruction)
+        self._building = instruction.building
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -97,21 +115,23 @@ class Agent:
         space = self._free_space(sensors)
         candidates = sensors.candidates if space is None else propose(space, self._waypoints)
         proposed = time.perf_counter()
-        (views, recognitions), objects = self._see(sensors), sensors.objects
+        (views, thumbnail), objects = self._see(sensors), sensors.objects
         if objects is not None:
             objects = replace(objects, features=objects.features.to(self._device, torch.float32))
-        seen = time.perf_counter()
-        decision = self._navigator.step(
-            Observation(
-                sensors.pose,
-                views,
-                candidates,
-                sensors.place_id if space is None else "",
-                objects,
-                sensors.last_move,
-                None if space is None else space.can_reach,
-            )
+        observation = Observation(
+            sensors.pose,
+            views,
+            candidates,
+            sensors.place_id if space is None else "",
+            objects,
+            sensors.last_move,
+            None if space is None else space.can_reach,
+            sensors.frame,
+            thumbnail,
         )
+        recognitions = self._recognize(observation)
+        seen = time.perf_counter()
+        decision = self._navigator.step(observation)
         self.latencies = {
             "waypoints": proposed - began,
             "perception": seen - proposed,
@@ -125,7 +145,7 @@ class Agent:
 
     def adaptation(self) -> Adaptation:
         """Return how much has been adapted since the last reset."""
-        counts, perception = asdict(self._method.counts()), self._perception
+        counts, perception = asdict(self._learning.counts()), self._perception
         if perception is None:
             return Adaptation(**counts)
         return Adaptation(
@@ -134,26 +154,60 @@ class Agent:
             panoramas_normalized=perception.panoramas_normalized,
         )
 
-    def state_dict(self) -> dict[str, Any]:
-        """Return a copy of all that has been learned, as tensors and plain Python values."""
+    def report(self, instruction_id: str, success: bool) -> None:
+        """Take a report on an instruction that has ended; an empty id means the latest."""
+        if self._learning.feedback is None:
+            raise InputError("feedback is off; set `feedback` to true")
+        self._learning.feedback.report(instruction_id, success)
+
+    def forget_places(self) -> None:
+        """Drop all that is tied to a position, since the world frame has moved."""
+        self._memory.atlases.clear()
+        if (feedback := self._learning.feedback) is not None:
+            feedback.forget_places()
+
+    def state_dict(self, frames: Sequence[str] | None = None) -> dict[str, Any]:
+        """Return a copy of all that has been learned, as tensors and plain Python values.
+
+        With `frames`, places in any other frame are left out.
+        """
         return {
             "format": _STATE_FORMAT,
             "agent": self._identity(),
-            "method": self._method.state_dict(),
             "perception": self._perception.state_dict() if self._perception else None,
+            "memory": self._memory.state_dict(frames),
+            **self._learning.state_dict(frames),
         }
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         """Restore a state, after cancelling any instruction in progress."""
-        if state.get("format") != _STATE_FORMAT:
-            raise InputError(f"the state has format {state.get('format')}, not {_STATE_FORMAT}")
-        for name, value in self._identity().items():
-            if state["agent"][name] != value:
-                raise InputError(
-                    f"the state was learned with {name} {state['agent'][name]}, not {value}"
-                )
+        if state.get("format") not in (1, _STATE_FORMAT) or "agent" not in state:
+            raise InputError(
+                f"the state has format {state.get('format')}, not 1 or {_STATE_FORMAT}"
+            )
+        ours, theirs = self._identity(), state["agent"]
+        first = (
+            sha256_of([FIRST_BUNDLE / POLICY_FILE]) if theirs["policy"] != ours["policy"] else None
+        )
+        if goes_back := theirs["policy"] == first and not self.description.settings.policy:
+            ours["policy"] = first
+        for name, value in ours.items():
+            if theirs[name] != value:
+                raise InputError(f"the state was learned with {name} {theirs[name]}, not {value}")
+        if state.get("feedback") and self._learning.feedback is None:
+            raise InputError("the state was learned with feedback true, not false")
+        if goes_back:
+            _log.warning("the state belongs to the policy %s, which is now used", FIRST_BUNDLE.name)
+            self._assemble(
+                self.description.settings.model_copy(update={"policy": FIRST_BUNDLE.name})
+            )
+        # What was not in use when the state was saved starts afresh.
+        state = self._source_state | {
+            name: each for name, each in state.items() if each is not None
+        }
         self._navigator.finish(Ending.CANCELLED)
-        self._method.load_state_dict(state["method"])
+        self._learning.load_state_dict(state)
+        self._memory.load_state_dict(state["memory"])
         if self._perception:
             self._perception.load_state_dict(state["perception"])
 
@@ -184,18 +238,31 @@ class Agent:
         lacking = "place id" if source == "graph" else source
         raise InputError(f"there is no {lacking}; supply it, or change waypoints.source")
 
-    def _see(self, sensors: Sensors) -> tuple[Views, tuple[Recognition, ...]]:
+    def _read(self, building: str, views: Views) -> Views:
+        if self._perception is None:
+            return views
+        return self._perception.detect(self._perception.correct(building, views))
+
+    def _recognize(self, observation: Observation) -> tuple[Recognition, ...]:
+        """Let the calibration learn from a panorama, and then name what it shows."""
+        perception, scores = self._perception, observation.views
+        if perception is None:
+            return ()
+        if perception.offsets and not observation.blank:
+            perception.offsets.observe(self._building, observation.pose.position, scores)
+        named = perception.name_concepts(perception.correct(self._building, scores))
+        return tuple(map(Recognition, scores.yaws.tolist(), map(tuple, named)))
+
+    def _see(self, sensors: Sensors) -> tuple[Views, Any]:
+        """Return the raw views and, from a camera, a thumbnail."""
         if self._perception is not None:
             pictures = sensors.pictures if sensors.panorama is None else [Picture(sensors.panorama)]
             if not pictures:
                 raise InputError("there is no panorama; supply one, or set use_camera to false")
             self.panorama = seen = self.rig.stitch(pictures)
             scores = self._perception.score(seen.image, sensors.pose.yaw, seen.covered)
-            named = map(tuple, self._perception.name_concepts(scores))
-            return self._perception.detect(scores), tuple(
-                map(Recognition, scores.yaws.tolist(), named)
-            )
+            return scores, cv2.resize(pictures[0].image, _THUMBNAIL, interpolation=cv2.INTER_AREA)
         if sensors.views is None:
             raise InputError("there are no view features; supply them, or set use_camera to true")
         features = sensors.views.features.to(self._device, torch.float32)
-        return replace(sensors.views, features=features), ()
+        return replace(sensors.views, features=features), None

@@ -1,17 +1,25 @@
-"""Loading the policy and the perception that the settings name."""
+"""Loading the policy, its learning and the perception that the settings name."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import torch
 
+from fsttta_nav.adaptation.fstta import Fstta
+from fsttta_nav.adaptation.guard import Guard
+from fsttta_nav.adaptation.method import Frozen, Method, entropy
 from fsttta_nav.errors import InputError
+from fsttta_nav.navigation.feedback import Feedback
+from fsttta_nav.navigation.learning import Learning
+from fsttta_nav.navigation.objectives import Objective
 from fsttta_nav.perception.calibration import Calibration
-from fsttta_nav.policy.concept.bundle import PERCEPTION_FILE, SHIPPED_BUNDLE, Bundle
+from fsttta_nav.policy.concept.bundle import FIRST_BUNDLE, PERCEPTION_FILE, SHIPPED_BUNDLE, Bundle
 from fsttta_nav.policy.concept.policy import ConceptPolicy
 from fsttta_nav.policy.duet.policy import DuetPolicy
 from fsttta_nav.policy.interface import Policy
 from fsttta_nav.policy.weights import check_tensors
+from fsttta_nav.records import Views
 from fsttta_nav.settings import AgentSettings
 
 if TYPE_CHECKING:
@@ -21,6 +29,8 @@ if TYPE_CHECKING:
 def policy_path(name: str | Path) -> Path:
     """Return where a policy is; an empty name means the shipped one."""
     path = Path(name).expanduser() if name else SHIPPED_BUNDLE
+    if str(name) == FIRST_BUNDLE.name and not path.exists():
+        return FIRST_BUNDLE
     if not path.exists():
         raise InputError(f"the policy {path} does not exist; give a bundle or a DUET checkpoint")
     if path.suffix in (".safetensors", ".json"):
@@ -34,6 +44,23 @@ def load_policy(name: str | Path = "", device: torch.device | str = "cpu") -> Po
     if path.is_dir():
         return ConceptPolicy.load(Bundle.open(path), torch.device(device))
     return DuetPolicy(path, torch.device(device))
+
+
+def assemble_learning(
+    policy: Policy, settings: AgentSettings, read: Callable[[str, Views], Views]
+) -> Learning:
+    """Put together what the settings let change the policy's weights."""
+    adapted, objective, feedback = policy.adapted_parameters(), None, None
+    method: Method = Frozen()
+    if settings.adapt != "none":
+        objective = Objective(settings.objective) if settings.adapt == "fstta-robust" else None
+        method = Fstta(adapted, settings.fstta, objective or entropy)
+    if settings.feedback:
+        if not isinstance(policy, ConceptPolicy):
+            raise InputError("feedback needs a concept policy; a DUET checkpoint cannot take it")
+        feedback = Feedback(policy, settings.hindsight, read)
+    guard = Guard(settings.guard) if objective or feedback else None
+    return Learning(method, adapted, objective, feedback, guard)
 
 
 def load_perception(settings: AgentSettings, device: torch.device) -> "ConceptPerception":
@@ -58,4 +85,5 @@ def load_perception(settings: AgentSettings, device: torch.device) -> "ConceptPe
     shapes = Calibration.shapes(len(bundle.config.concepts), layers, encoder.width)
     check_tensors(tensors, shapes, path / PERCEPTION_FILE)
     calibration = Calibration.from_tensors(tensors, device)
-    return ConceptPerception(encoder, config, calibration, list(bundle.config.concepts), settings)
+    concepts, frequencies = list(bundle.config.concepts), bundle.config.concept_frequencies
+    return ConceptPerception(encoder, config, calibration, concepts, frequencies, settings)

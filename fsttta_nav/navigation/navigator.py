@@ -1,17 +1,22 @@
 """From observations to decisions: the map, the policy and its adaptation."""
 
 import logging
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
-import torch
 
 from fsttta_nav.adaptation.method import Frozen, Method
 from fsttta_nav.errors import InputError
-from fsttta_nav.geometry import Floats
+from fsttta_nav.navigation.feedback import Trace
+from fsttta_nav.navigation.imagination import RememberingPlanner
+from fsttta_nav.navigation.journey import Journey
+from fsttta_nav.navigation.learning import Learning
+from fsttta_nav.navigation.memory import Memory
 from fsttta_nav.navigation.place_matching import PlaceMatcher
-from fsttta_nav.policy.interface import Assessment, Policy, PolicyEpisode
-from fsttta_nav.policy.topological_map import TopologicalMap
+from fsttta_nav.navigation.search import Actor, Search
+from fsttta_nav.policy.interface import Policy, PolicyEpisode
 from fsttta_nav.records import (
     MAX_CANDIDATES,
     Decision,
@@ -20,54 +25,86 @@ from fsttta_nav.records import (
     MoveResult,
     Observation,
     Place,
-    Reasons,
+    Views,
 )
 from fsttta_nav.settings import WaypointSettings
+from fsttta_nav.settings.learning import ImaginationSettings
 
 _log = logging.getLogger(__name__)
 
 
+class _Planner:
+    """Follows an instruction without memory: every step of the search is driven."""
+
+    def __init__(self, search: Search, max_decisions: int, merge_distance: float) -> None:
+        self.search, self._max_decisions = search, max_decisions
+        self._matcher = PlaceMatcher(merge_distance)
+        self.target: int | None = None
+
+    def step(self, observation: Observation, act: Actor) -> Decision:
+        search, places = self.search, self.search.places
+        if not observation.place_id:
+            here, neighbours = self._matcher.match(places, observation, self.target)
+            observation = replace(observation, place_id=here, candidates=neighbours)
+        elif observation.last_move is MoveResult.BLOCKED and self.target is not None:
+            places.drop(self.target)
+        opinion, ending = search.visit(observation, act), None
+        if not len(opinion.frontier) and places.visited.sum() == 1:
+            ending = Ending.BLOCKED
+        elif opinion.stops or places.steps >= self._max_decisions:
+            ending = Ending.STOPPED if opinion.stops else Ending.STEP_LIMIT
+        self.target = search.answer() if ending else opinion.ranking()[0]
+        return search.decision(places.steps - 1, self.target, places.route_to(self.target), ending)
+
+
 @dataclass
 class _Task:
+    instruction: Instruction
     policy: PolicyEpisode
-    matcher: PlaceMatcher
-    places: TopologicalMap = field(default_factory=TopologicalMap)
-    stop_probabilities: dict[int, float] = field(default_factory=dict)  # in order of visiting
-    best_objects: dict[int, str] = field(default_factory=dict)
-    target: int | None = None
+    frame: str = ""
+    planner: _Planner | RememberingPlanner | None = None  # from the first observation
     decided: bool = False  # the final decision has been made
 
 
 class Navigator:
-    """Follows one instruction at a time. The caller owns the loop and moves the robot."""
+    """Follows one instruction at a time. The caller owns the loop and moves the robot.
+
+    `read` turns an observation's views, in a building, into those that the policy is shown.
+    """
 
     def __init__(
         self,
         policy: Policy,
-        adaptation: Method | None = None,
+        adaptation: Method | Learning | None = None,
         max_decisions: int = 15,
         merge_distance: float = WaypointSettings().merge_distance,
+        *,
+        read: Callable[[str, Views], Views] = lambda building, views: views,
+        memory: tuple[Memory, ImaginationSettings] | None = None,
     ) -> None:
-        self._policy = policy
-        self._adaptation = adaptation or Frozen()
+        self._policy, self._read, self._memory = policy, read, memory
+        self._learning = (
+            adaptation if isinstance(adaptation, Learning) else Learning(adaptation or Frozen())
+        )
         self._max_decisions, self._merge_distance = max_decisions, merge_distance
         self._task: _Task | None = None
 
     def start(self, instruction: Instruction) -> None:
         """Begin an instruction with an empty map, pre-empting any that is unfinished."""
         self.finish(Ending.PREEMPTED)
-        self._task = _Task(self._policy.begin(instruction), PlaceMatcher(self._merge_distance))
+        self._learning.begin()
+        self._task = _Task(instruction, self._policy.begin(instruction))
         for notice in self.notices:
             _log.warning("instruction %r: %s", instruction.id, notice)
 
     @property
     def notices(self) -> tuple[str, ...]:
         """What whoever gave the present instruction should know of how it was read."""
-        return self._task.policy.notices if self._task else ()
+        return getattr(self._task.policy, "notices", ()) if self._task else ()
 
     def edges(self) -> list[tuple[Place, Place]]:
         """Return the present map's edges, each from a visited place."""
-        return self._task.places.edges() if self._task else []
+        return self._task.planner.search.places.edges() if self._task and self._task.planner else []
 
     def step(self, observation: Observation) -> Decision:
         """Decide at the robot's present place. Its tensors must be on the policy's device."""
@@ -75,77 +112,51 @@ class Navigator:
         if task is None or (task.decided and observation.last_move is not MoveResult.DIVERTED):
             raise RuntimeError("there is no instruction to follow; call start() first")
         self._check(observation)
-        places = task.places
-        if not observation.place_id:
-            here, neighbours = task.matcher.match(places, observation, task.target)
-            observation = replace(observation, place_id=here, candidates=neighbours)
-        elif observation.last_move is MoveResult.BLOCKED and task.target is not None:
-            places.drop(task.target)
-        places.visit(Place(observation.pose.position, observation.place_id), observation.candidates)
-
-        assessment = task.policy.assess(places, observation)
-        frontier = np.flatnonzero(places.frontier)
-        valid = np.concatenate([[True], places.frontier])
-        mask = torch.from_numpy(valid).to(observation.views.features.device)
-        logits: Floats = self._adaptation.step(assessment.head, mask).cpu().double().numpy()[valid]
-        if not np.isfinite(logits).all():
-            raise InputError("the policy's scores are not finite; check the features' scale")
-        log_probabilities = logits - np.logaddexp.reduce(logits)
-        probabilities = np.exp(log_probabilities)
-        task.stop_probabilities[places.current] = float(probabilities[0])
-        if observation.objects is not None and assessment.object_logits is not None:
-            best = int(assessment.object_logits.argmax())
-            task.best_objects[places.current] = observation.objects.ids[best]
-
-        action = int(logits.argmax())
-        ending = self._ending(places, action)
-        task.decided = ending is not None
-        task.target = self._answer(task, assessment) if ending else int(frontier[action - 1])
-        return Decision(
-            step=places.steps - 1,
-            route=places.route_to(task.target),
-            ending=ending,
-            confidence=float(probabilities[action]),
-            entropy=float(-(probabilities * log_probabilities).sum()),
-            object_id=task.best_objects.get(task.target) if ending else None,
-            stop_logit=float(logits[0]),
-            move_logits={
-                places.places[number].id: logit
-                for number, logit in zip(frontier, logits[1:].tolist(), strict=True)
-            },
-            reasons=Reasons(
-                float(probabilities[0]),
-                tuple(places.places[number] for number in frontier),
-                tuple(probabilities[1:].tolist()),
-            ),
-        )
+        if task.planner is None:
+            task.frame = observation.frame
+            task.planner = self._plan(task)
+        decision = task.planner.step(observation, partial(self._learning.act, observation))
+        task.decided = decision.final
+        return decision
 
     def finish(self, outcome: Ending) -> None:
         """Close the instruction, if there is one. Only a completed one is learned from."""
-        if self._task is None:
+        task, self._task = self._task, None
+        if task is None:
             return
-        self._task = None
-        if outcome.completed:
-            self._adaptation.end_episode()
+        if self._memory is not None:
+            self._memory[0].trim()
+        if not outcome.completed:
+            self._learning.method.abort_episode()
+        elif task.planner is None or task.planner.target is None or not task.decided:
+            self._learning.complete(None, "")
         else:
-            self._adaptation.abort_episode()
+            search = task.planner.search
+            answer = search.places.places[task.planner.target].id
+            symptom = {1: "stopped at once", None: "never stopped"}.get(search.wished_to_stop, "")
+            there = next((each for each in search.visits if each.place_id == answer), None)
+            trace = (
+                Trace(task.instruction, task.frame, search.visits, answer, there.blank)
+                if there
+                else None
+            )
+            self._learning.complete(trace, symptom)
 
-    def _ending(self, places: TopologicalMap, action: int) -> Ending | None:
-        if not places.frontier.any() and places.visited.sum() == 1:
-            return Ending.BLOCKED
-        if action == 0:
-            return Ending.STOPPED
-        return Ending.STEP_LIMIT if places.steps >= self._max_decisions else None
-
-    @staticmethod
-    def _answer(task: _Task, assessment: Assessment) -> int:
-        """Choose the visited place to end at; the earliest wins a tie."""
-        routes = task.places.distances[task.places.current]
-        reachable = [number for number in task.stop_probabilities if np.isfinite(routes[number])]
-        if assessment.goal_scores is None:
-            return max(reachable, key=task.stop_probabilities.__getitem__)
-        scores: list[float] = assessment.goal_scores.tolist()
-        return max(reachable, key=scores.__getitem__)
+    def _plan(self, task: _Task) -> _Planner | RememberingPlanner:
+        instruction, feedback = task.instruction, self._learning.feedback
+        hints = feedback.hints(instruction, task.frame) if feedback else None
+        begin = partial(Search, read=partial(self._read, instruction.building), hints=hints)
+        if self._memory is None:
+            return _Planner(begin(task.policy), self._max_decisions, self._merge_distance)
+        memory, settings = self._memory
+        atlas = memory.atlas(instruction.building, task.frame)
+        return RememberingPlanner(
+            lambda: begin(self._policy.begin(instruction)),
+            begin(task.policy),
+            Journey(atlas, self._merge_distance, settings.change_threshold),
+            self._max_decisions,
+            settings,
+        )
 
     def _check(self, observation: Observation) -> None:
         if len(observation.candidates) > MAX_CANDIDATES:

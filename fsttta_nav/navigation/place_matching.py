@@ -10,7 +10,7 @@ from fsttta_nav.geometry import Floats
 from fsttta_nav.policy.topological_map import TopologicalMap
 from fsttta_nav.records import MoveResult, Observation, Place
 
-_SAME_SPOT = 0.5  # metres, as in ETPNav
+SAME_SPOT = 0.5  # metres, as in ETPNav
 _STOREY = 1.5  # metres of height beyond which a place is on another floor
 _KERB, _STAIR_SLOPE = 0.3, 0.8  # the most that a walk can rise: at once, and for each metre
 
@@ -34,9 +34,7 @@ class PlaceMatcher:
                 (None, []) if target is None else self._arrive(places, observation, target)
             )
         name = next(self._names) if here is None else places.places[here].id
-        offsets = places.positions - observation.pose.position
-        rise = np.minimum(_STOREY, _KERB + _STAIR_SLOPE * np.linalg.norm(offsets[:, :2], axis=1))
-        level = np.abs(offsets[:, 2]) <= rise
+        level = on_the_same_level(places.positions - observation.pose.position)
         level[behind] = True
         clear = self._clear(places, observation, here) & level
         clear[behind] = True
@@ -49,7 +47,7 @@ class PlaceMatcher:
             same = np.flatnonzero(clear & (gaps <= self._merge_distance))
             if len(same):
                 place = places.places[same[gaps[same].argmin()]]
-            elif (spent & level & (gaps <= _SAME_SPOT)).any():
+            elif (spent & level & (gaps <= SAME_SPOT)).any():
                 continue
             else:
                 place = Place(proposal.position, next(self._names))
@@ -65,13 +63,13 @@ class PlaceMatcher:
         if observation.last_move is MoveResult.REACHED:
             places.relocate(target, position)
             return target, route[-2:-1]
-        hop = _hop_at(places.positions[route, :2], np.array(position[:2]))
+        hop = hop_at(places.positions[route, :2], np.array(position[:2]))
         passed, missed = route[hop : hop + 2]
         self._blocked.add(frozenset((passed, missed)))
         places.cut(passed, missed)
         if missed == target:
             places.drop(target)
-        if math.dist(position, places.places[passed].position) <= _SAME_SPOT:
+        if math.dist(position, places.places[passed].position) <= SAME_SPOT:
             places.relocate(passed, position)
             return passed, []
         return None, [passed]
@@ -83,7 +81,7 @@ class PlaceMatcher:
         gaps = np.linalg.norm(places.positions - observation.pose.position, axis=1)
         gaps[np.isinf(places.distances[places.current])] = np.inf
         nearest = int(gaps.argmin())
-        if gaps[nearest] > max(self._merge_distance * places.frontier[nearest], _SAME_SPOT):
+        if gaps[nearest] > max(self._merge_distance * places.frontier[nearest], SAME_SPOT):
             return None, [places.current]
         places.relocate(nearest, observation.pose.position)
         return nearest, []
@@ -101,9 +99,15 @@ class PlaceMatcher:
         return clear
 
 
-def _hop_at(route: Floats, position: Floats) -> int:
+def on_the_same_level(offsets: Floats) -> NDArray[np.bool_]:
+    """Return which offsets from the robot, (n, 3), rise no more than a straight walk could."""
+    rise = np.minimum(_STOREY, _KERB + _STAIR_SLOPE * np.linalg.norm(offsets[:, :2], axis=1))
+    return np.abs(offsets[:, 2]) <= rise
+
+
+def hop_at(route: Floats, position: Floats) -> int:
     """Return which hop of a route the robot stalled on. At a place, it is the hop that leaves."""
     starts, spans = route[:-1], np.diff(route, axis=0)
     shares = ((position - starts) * spans).sum(1) / np.maximum((spans**2).sum(1), 1e-12)
     gaps = np.linalg.norm(starts + shares.clip(0, 1)[:, None] * spans - position, axis=1)
-    return int(np.flatnonzero(gaps <= max(_SAME_SPOT, gaps.min()))[-1])
+    return int(np.flatnonzero(gaps <= max(SAME_SPOT, gaps.min()))[-1])

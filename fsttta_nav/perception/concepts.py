@@ -11,6 +11,7 @@ from torch import Tensor
 
 from fsttta_nav.adaptation.find import restandardize_inputs
 from fsttta_nav.errors import InputError
+from fsttta_nav.perception.building_offsets import BuildingOffsets
 from fsttta_nav.perception.calibration import Calibration
 from fsttta_nav.perception.config import PerceptionConfig
 from fsttta_nav.perception.siglip import ImageEncoder
@@ -30,11 +31,12 @@ class ConceptPerception:
         config: PerceptionConfig,
         calibration: Calibration,
         concepts: Sequence[str],
+        frequencies: Sequence[float],
         settings: AgentSettings,
     ) -> None:
         self._encoder, self._config, self._calibration = encoder, config, calibration
         self._names = list(concepts)
-        self._per_view = min(config.concepts_per_view, len(concepts))
+        self.per_view = min(config.concepts_per_view, len(concepts))
         device = calibration.text_embeddings.device
         self._cut = ViewCutter(config.views, config.field_of_view, config.image_size, device)
         self._find = None
@@ -46,6 +48,9 @@ class ConceptPerception:
                 selective=settings.normalize == "find-selective",
                 gate=config.shift_threshold if settings.normalize == "auto" else None,
             )
+        self.offsets = None
+        if settings.normalize == "auto" and settings.calibration.strength:
+            self.offsets = BuildingOffsets(frequencies, self.per_view, settings.calibration)
         self._capacity = settings.reuse_panoramas
         self._known: OrderedDict[bytes, tuple[Tensor, bool]] = OrderedDict()
         self.panoramas = self.panoramas_normalized = 0
@@ -77,27 +82,32 @@ class ConceptPerception:
         self.panoramas_normalized += normalized
         return Views(scores, self._cut.bearings, np.zeros(len(scores)))
 
+    def correct(self, building: str, scores: Views) -> Views:
+        """Return raw scores as they are now calibrated for a building."""
+        return self.offsets.correct(building, scores) if self.offsets else scores
+
     def detect(self, scores: Views) -> Views:
         """Mark each view's best few concepts with 1, as a caption would name them."""
-        best = scores.features.topk(self._per_view).indices
+        best = scores.features.topk(self.per_view).indices
         present = torch.zeros_like(scores.features).scatter_(1, best, 1.0)
         return Views(present * (scores.features > 0), scores.yaws, scores.elevations)
 
     def name_concepts(self, scores: Views) -> list[dict[str, float]]:
         """Return the concepts that `detect` marks in each view, best first, with their scores."""
-        values, best = scores.features.topk(self._per_view)
+        values, best = scores.features.topk(self.per_view)
         return [
             {self._names[concept]: score for concept, score in zip(*view, strict=True) if score}
             for view in zip(best.tolist(), values.tolist(), strict=True)
         ]
 
     def state_dict(self) -> dict[str, Any]:
-        """Return the counts, and S-FABN's layer scores where it is used."""
+        """Return the counts, S-FABN's layer scores and the buildings' raw scores."""
         selection = self._find and self._find.selection
         return {
             "panoramas": self.panoramas,
             "panoramas_normalized": self.panoramas_normalized,
             "selection": selection.state_dict() if selection else None,
+            "buildings": self.offsets.state_dict() if self.offsets else {},
         }
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
@@ -106,6 +116,8 @@ class ConceptPerception:
             state["panoramas"],
             state["panoramas_normalized"],
         )
+        if self.offsets:
+            self.offsets.load_state_dict(state.get("buildings", {}))
         if self._find and self._find.selection:
             self._find.selection.load_state_dict(state["selection"])
             self._known.clear()  # they were encoded with another choice of layers

@@ -1,5 +1,6 @@
 """What the navigator needs of a policy."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -17,9 +18,10 @@ class Assessment:
 
     head: Head  # gives (1 + places,): the logit of stopping, then one for each place on the map
     object_logits: Tensor | None = None  # (objects,), for the observation's objects
-    # (places,): how well each place answers the instruction, in the light of the whole
+    # Gives (places,): how well each place answers the instruction, in the light of the whole
     # map. Without it, a place is ranked by the probability of stopping when the robot was there.
-    goal_scores: Tensor | None = None
+    goal_scores: Callable[[], Tensor] | None = None
+    perturbed: Head | None = None  # as `head`, but with some of what was seen left out
 
 
 class PolicyEpisode(Protocol):

@@ -13,7 +13,16 @@ from pydantic import BaseModel
 from fsttta_nav.settings import constraints, declarations
 from fsttta_nav.settings.parsing import find_parameter_file
 
-AGENT_ARGUMENTS = ("policy", "adapt", "preset", "normalize", "encoder", "device")
+AGENT_ARGUMENTS = (
+    "policy",
+    "adapt",
+    "preset",
+    "normalize",
+    "memory",
+    "feedback",
+    "encoder",
+    "device",
+)
 
 
 def common_arguments(default_file: str) -> list[DeclareLaunchArgument]:

@@ -33,6 +33,7 @@ class Look:
         return replace(
             sensors,
             last_move=last_move,
+            frame=self.fix.frame,
             pictures=self.pictures(camera),
             scan=read_scan(held[topics.SCAN]) if topics.SCAN in held else None,
             depth=read_depth_message(held[topics.DEPTH]) if topics.DEPTH in held else None,

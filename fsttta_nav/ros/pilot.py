@@ -14,8 +14,9 @@ from rclpy.node import Node
 
 from fsttta_nav.action import FollowInstruction
 from fsttta_nav.errors import InputError
-from fsttta_nav.msg import Event, Status
+from fsttta_nav.msg import Status
 from fsttta_nav.navigation.agent import Agent
+from fsttta_nav.navigation.state_file import state_bytes
 from fsttta_nav.navigation.supervisor import Hop, State, Supervisor, has_arrived
 from fsttta_nav.records import Decision, Ending, Instruction
 from fsttta_nav.ros import conversions, topics
@@ -23,6 +24,7 @@ from fsttta_nav.ros.bags.recorder import Recorder
 from fsttta_nav.ros.feed import Feed
 from fsttta_nav.ros.goal_topic import GoalTopic
 from fsttta_nav.ros.inbox import Inbox
+from fsttta_nav.ros.keeper import Keeper, lasting_frame, resume
 from fsttta_nav.ros.localization import Break, Fix
 from fsttta_nav.ros.monitor import Monitor
 from fsttta_nav.ros.nav2 import Nav2Controller
@@ -68,16 +70,21 @@ class Pilot:
             parts.callback(feed.close)
             self._inbox = Inbox(settings, feed.describe)
             agent = Agent(settings)
+            resumed = resume(agent, settings)
             self.description, self._recorder = agent.description, None
             problems = {"controller": self.controller.problem}
             if settings.record:
                 self._recorder = recorder = Recorder(Path(settings.record), self._now)
                 parts.callback(recorder.close)
                 problems["recorder"] = lambda: recorder.failure
+                if resumed:
+                    recorder.write_state(state_bytes(agent))
             self.outputs = Outputs(node, self._recorder)
             parts.callback(self.outputs.close)
             self.worker = Worker(node, agent)
             parts.callback(self.worker.close)
+            self.keeper = Keeper(settings, self.worker, self.outputs)
+            problems["state"] = lambda: self.keeper.failure
             monitor = Monitor(settings, self._inbox, feed, self.worker, self.outputs, problems)
             # On the steady clock, so that both go on while simulated time stands still.
             steady = Clock(clock_type=ClockType.STEADY_TIME)
@@ -109,12 +116,6 @@ class Pilot:
     def end(self, ending: Ending, detail: str) -> None:
         """End the task in progress, if there is one."""
         self._supervisor.end(ending, detail)
-
-    def reset(self, then: Callable[[Reply], None]) -> None:
-        """End the task in progress, and forget all that has been learned."""
-        self.end(Ending.CANCELLED, "the learned state was reset")
-        self.outputs.journal(Event(kind=Event.RESET))
-        self.worker.submit(lambda agent: agent.reset(), then)
 
     def drive(self, hop: Hop) -> None:
         """Carry out the supervisor's move."""
@@ -156,6 +157,8 @@ class Pilot:
         self.worker.submit(lambda agent: agent.finish(ending), None if interrupted else answer)
         if interrupted:
             answer()
+        if decision is not None:
+            self.keeper.save()
 
     def _connect_controller(self) -> GoalTopic | Nav2Controller:
         if self._settings.controller == "goal_pose" or self._settings.dry_run:
@@ -203,7 +206,13 @@ class Pilot:
         if self._latest_time < before:
             self.end(Ending.CANCELLED, "the clock jumped back")
             self._inbox.track.forget()
+            self._doubt_the_frame()
             self._inbox.begin(0)
+
+    def _doubt_the_frame(self) -> None:
+        """Drop remembered places after a break in the odometry. A map's frame outlasts one."""
+        if self._fix is not None and self._fix.frame != lasting_frame(self._settings):
+            self.keeper.forget_places()
 
     def _report(self) -> None:
         status = self.outputs.report(self._supervisor, self.worker)
@@ -233,6 +242,8 @@ class Pilot:
             self._fix, self._fix_time = track.fixes[-1], self._latest_time
         if broken is Break.REWIND and self._frame:
             self.end(Ending.CANCELLED, "the odometry's stamps jumped back")
+        if broken and not self._frame:
+            self._doubt_the_frame()
         if track.problem or not self._frame:
             return
         assert self.task is not None and self._fix is not None
@@ -242,6 +253,7 @@ class Pilot:
             _log.warning(_JUMPED)
             self._notify((_JUMPED,))
             self._supervisor.look_again()
+            self._doubt_the_frame()
             self._start_agent(self.task.instruction, self._fix.stamp)
         elif self._supervisor.state is State.MOVING and not self.controller.judges_arrival:
             assert self._hop is not None

@@ -28,6 +28,7 @@ from fsttta_nav.ros.simulated_robot import SimulatedRobot
 from fsttta_nav.settings import EvaluationSettings, SupervisorSettings
 from fsttta_nav.settings.node import STANDING_SECONDS
 from fsttta_nav.sim.world import World
+from fsttta_nav.srv import ReportOutcome
 
 _ARRIVAL_TOLERANCE = SupervisorSettings().arrival_tolerance
 _ANSWER_SECONDS = 30.0  # for what a live navigator answers at once
@@ -50,6 +51,7 @@ class RemotePlayer:
         self._configurations: deque[String] = deque(maxlen=1)
         self._action = ActionClient(node, FollowInstruction, topics.FOLLOW_INSTRUCTION)
         self._reset = node.create_client(Trigger, topics.RESET_STATE)
+        self._report = node.create_client(ReportOutcome, topics.REPORT_OUTCOME)
         self._events: deque[Event] = deque(maxlen=1)
         self._listen(Waypoint, topics.WAYPOINT, qos.RETAINED, self._waypoints)
         self._listen(String, topics.CONFIGURATION, qos.LATCHED, self._configurations)
@@ -85,6 +87,16 @@ class RemotePlayer:
                 self._adaptation = Adaptation()
                 return
         raise InputError(f"the navigator did not answer {topics.RESET_STATE}")
+
+    def report(self, instruction_id: str, success: bool) -> None:
+        """Call `report_outcome`."""
+        reply = self._report.call_async(
+            ReportOutcome.Request(instruction_id=instruction_id, success=success)
+        )
+        if not self._wait(reply.done, _ANSWER_SECONDS):
+            raise InputError(f"the navigator did not answer {topics.REPORT_OUTCOME}")
+        if not reply.result().accepted:
+            raise InputError(f"{topics.REPORT_OUTCOME} failed: {reply.result().message}")
 
     def adaptation(self) -> Adaptation:
         """Return the counters of the latest result."""

@@ -18,8 +18,10 @@ from fsttta_nav.errors import InputError
 from fsttta_nav.records import Ending, Instruction
 from fsttta_nav.ros import qos, topics
 from fsttta_nav.ros.conversions import ending_message
+from fsttta_nav.ros.keeper import Keeper, Then
 from fsttta_nav.ros.pilot import Pilot, Task
 from fsttta_nav.ros.reading import nanoseconds_of, read_ending
+from fsttta_nav.srv import ReportOutcome
 
 # Every status message of the action lists all the goals that are kept.
 _RESULT_KEPT_SECONDS = 10
@@ -28,7 +30,7 @@ _log = logging.getLogger(__name__)
 
 
 class Requests:
-    """The `follow_instruction` action, the `instruction` topic and the `reset_state` service."""
+    """The `follow_instruction` action, the `instruction` topic and the services."""
 
     def __init__(self, node: Node) -> None:
         self._node = node
@@ -51,6 +53,10 @@ class Requests:
         )
         node.create_subscription(String, topics.INSTRUCTION, self._on_text, qos.QUEUED)
         node.create_service(Trigger, topics.RESET_STATE, self._reset, callback_group=waits)
+        node.create_service(Trigger, topics.SAVE_STATE, self._save, callback_group=waits)
+        node.create_service(
+            ReportOutcome, topics.REPORT_OUTCOME, self._report, callback_group=waits
+        )
 
     @property
     def answering(self) -> bool:
@@ -133,14 +139,30 @@ class Requests:
     async def _reset(
         self, request: Trigger.Request, response: Trigger.Response
     ) -> Trigger.Response:
+        if self._pilot is not None:
+            self._pilot.end(Ending.CANCELLED, "the learned state was reset")
+        error = await self._ask(Keeper.reset)
+        return Trigger.Response(success=not error, message=error or "back to the source weights")
+
+    async def _save(self, request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        error = await self._ask(Keeper.save)
+        return Trigger.Response(success=not error, message=error or "saved")
+
+    async def _report(
+        self, request: ReportOutcome.Request, response: ReportOutcome.Response
+    ) -> ReportOutcome.Response:
+        error = await self._ask(
+            lambda keeper, then: keeper.report(request.instruction_id, request.success, then)
+        )
+        return ReportOutcome.Response(accepted=not error, message=error or "noted")
+
+    async def _ask(self, request: Callable[[Keeper, Then], None]) -> str | None:
+        """Wait for the worker to carry out a request, and return why it failed, if it did."""
         if self._pilot is None:
-            response.message = "the navigator is not active"
-            return response
+            return "the navigator is not active"
         done = Future(executor=self._node.executor)
-        self._pilot.reset(done.set_result)
-        error = (await done).error
-        response.success, response.message = error is None, error or "back to the source weights"
-        return response
+        request(self._pilot.keeper, done.set_result)
+        return (await done).error
 
 
 def _key(handle: Any) -> bytes:

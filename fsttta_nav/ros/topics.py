@@ -17,6 +17,9 @@ CONFIGURATION = "configuration"
 GROUND_TRUTH = "ground_truth"
 FOLLOW_INSTRUCTION = "follow_instruction"
 RESET_STATE = "reset_state"
+SAVE_STATE = "save_state"
+REPORT_OUTCOME = "report_outcome"
+LEARNED_STATE = "learned_state"  # in a bag only
 COMPRESSED = "/compressed"
 
 

@@ -9,8 +9,10 @@ from fsttta_nav.adaptation.settings import (
     ROBUST,
     FindSettings,
     FsttaSettings,
+    GuardSettings,
     SettingsModel,
 )
+from fsttta_nav.settings.learning import CalibrationSettings, HindsightSettings, ImaginationSettings
 from fsttta_nav.settings.sensors import CameraSettings, WaypointSettings
 
 
@@ -23,12 +25,17 @@ class AgentSettings(SettingsModel):
     adapt: Literal["none", "fstta", "fstta-robust"] = Field(
         "fstta-robust", description="How the policy is adapted."
     )
+    objective: Literal["entropy", "steady-stop", "consistency", "foresight"] = Field(
+        "entropy", description="What `fstta-robust` minimises."
+    )
     preset: Literal["duet", "hm3d", "r2r-ce"] = Field(
         "duet", description="Which of the paper's settings FSTTA starts from."
     )
     normalize: Literal["none", "find", "find-selective", "auto"] = Field(
-        "auto", description="How the image encoder is normalised."
+        "auto", description="How the image encoder is normalised; auto also calibrates."
     )
+    memory: bool = Field(False, description="Remember the building, and search it in imagination.")
+    feedback: bool = Field(False, description="Learn from reports of success and failure.")
     use_camera: bool = Field(
         True, description="See through the camera; if false, take features from `viewpoint`."
     )
@@ -47,6 +54,10 @@ class AgentSettings(SettingsModel):
     waypoints: WaypointSettings = WaypointSettings()
     fstta: FsttaSettings = FsttaSettings.model_validate(ROBUST)
     find: FindSettings = FindSettings()
+    guard: GuardSettings = GuardSettings()
+    calibration: CalibrationSettings = CalibrationSettings()
+    imagination: ImaginationSettings = ImaginationSettings()
+    hindsight: HindsightSettings = HindsightSettings()
 
     @model_validator(mode="before")
     @classmethod

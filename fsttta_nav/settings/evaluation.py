@@ -26,6 +26,16 @@ class EvaluationSettings(SettingsModel):
     orders: int = Field(1, ge=1, le=1000, description="Episode orders, each from a reset.")
     seed: int = Field(0, ge=0, description="Shuffles the episodes.")
     limit: int = Field(0, ge=0, description="Episodes to keep after shuffling; 0 for all.")
+    carry_over: bool = Field(False, description="Play the orders as one stream, without resets.")
+    corrupt: Literal["none", "dark", "noise", "blur", "glare", "mixed", "concepts"] = Field(
+        "none", description="A shift of what is seen: concepts for captions, the others for pixels."
+    )
+    wordings: str = Field(
+        "", description="A JSON file of other wordings for a tour's instructions, used in turn."
+    )
+    report_share: float = Field(1.0, ge=0, le=1, description="Of instructions that get feedback.")
+    report_errors: float = Field(0.0, ge=0, le=0.5, description="Share of feedback that is wrong.")
+    report_delay: int = Field(0, ge=0, le=99, description="Instructions by which it comes late.")
     view_features: str = Field(
         "", description="An HDF5 store of view features; empty for DUET's own file."
     )

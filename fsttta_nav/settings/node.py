@@ -74,7 +74,11 @@ class NodeSettings(AgentSettings, SupervisorSettings):
     mount_source: Literal["parameters", "tf"] = Field(
         "parameters", description="Where the sensors' mounts come from."
     )
-    world_frame: str = Field("map", min_length=1, description="Of poses and goals, with TF.")
+    world_frame: str = Field(
+        "map",
+        min_length=1,
+        description="Of poses and goals with TF, and of places that outlast a restart.",
+    )
     robot_frame: str = Field("base_link", min_length=1, description="The robot's centre, with TF.")
     transform_tolerance: float = Field(
         0.5, ge=0, description="Seconds for which a transform holds after its stamp."
@@ -97,6 +101,9 @@ class NodeSettings(AgentSettings, SupervisorSettings):
         3.0, ge=0, description="Seconds within which the same text on `instruction` is a repeat."
     )
     record: str = Field("", description="A new folder in which to record a bag; empty for none.")
+    state_file: str = Field(
+        "", description="Where what is learned is kept across restarts; empty for nowhere."
+    )
     topics: TopicSettings = TopicSettings()
     qos: QosSettings = QosSettings()
 

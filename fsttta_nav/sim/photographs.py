@@ -1,14 +1,16 @@
 """Showing an agent the 360 photograph that was taken where it stands."""
 
+from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
+from fsttta_nav.records import Image
 from fsttta_nav.sensing.views import read_panorama, turn_panorama
+from fsttta_nav.sim.shifts import PixelShift
 from fsttta_nav.sim.world import Sight
 
-_CACHED_PHOTOGRAPHS = 4
+_CACHED_BYTES = 256 * 2**20
 
 
 @dataclass(frozen=True)
@@ -22,11 +24,21 @@ class Photograph:
 class PhotographSource:
     """Turns each photograph so that it is what a camera fixed to the agent would give."""
 
-    def __init__(self, photographs: Mapping[str, Photograph]) -> None:
-        self._photographs = photographs
-        self._read = lru_cache(_CACHED_PHOTOGRAPHS)(read_panorama)
+    def __init__(
+        self, photographs: Mapping[str, Photograph], shift: PixelShift | None = None
+    ) -> None:
+        self._photographs, self._shift = photographs, shift
+        self._cache: OrderedDict[tuple[str, int], Image] = OrderedDict()
 
     def look(self, building: str, place_id: str, yaw: float) -> Sight:
         """Return a panorama whose centre column faces `yaw`."""
-        photograph = self._photographs[place_id]
-        return Sight(panorama=turn_panorama(self._read(photograph.path), photograph.yaw, yaw))
+        photograph, shift = self._photographs[place_id], self._shift
+        key = place_id, shift.variant if shift else 0
+        if key not in self._cache:
+            image = read_panorama(photograph.path)
+            self._cache[key] = shift(image) if shift else image
+        self._cache.move_to_end(key)
+        panorama = turn_panorama(self._cache[key], photograph.yaw, yaw)
+        while sum(each.nbytes for each in self._cache.values()) > _CACHED_BYTES:
+            self._cache.popitem(last=False)
+        return Sight(panorama=panorama)

@@ -11,6 +11,7 @@ import torch
 
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import sha256_of, write_atomically
+from fsttta_nav.navigation.loading import policy_path
 from fsttta_nav.policy.concept.bundle import POLICY_FILE, Bundle, BundleConfig
 from fsttta_nav.policy.concept.network import ADAPTED_LAYERS, NetworkShape
 from fsttta_nav.policy.concept.policy import ConceptPolicy
@@ -27,6 +28,7 @@ CHECKPOINT_FILE = "checkpoint.pt"
 _CHECKPOINT_FORMAT = 1
 _WARM_UP_SHARE = 0.04
 _MAX_GRADIENT_NORM = 5.0
+_OPTIONAL = {"reviews", "stride_bonus"}  # of the network
 _FREE_TO_CHANGE = {"checkpoint_interval", "validation_interval", "validation_episodes", "threads"}
 
 _log = logging.getLogger(__name__)
@@ -48,7 +50,7 @@ class Trainer:
             sizes = len(corpus.words), len(corpus.vocabulary)
             self._learner = Learner(config.network, *sizes, meanings).to(device)
         if config.start_from:
-            self._start_from(Bundle.open(Path(config.start_from).expanduser()))
+            self._start_from(Bundle.open(policy_path(config.start_from)))
         parameters = list(self._learner.parameters())
         groups: list[dict[str, Any]] = [
             {"params": [each for each in parameters if each.ndim > 1]},
@@ -104,11 +106,11 @@ class Trainer:
         return loss.item()
 
     def _start_from(self, bundle: Bundle) -> None:
-        ours = self._config.network.model_dump(exclude={"reviews"})
+        ours = self._config.network.model_dump(exclude=_OPTIONAL)
         if (
             bundle.config.words != self._corpus.words
             or list(bundle.config.concepts) != self._corpus.vocabulary.names
-            or bundle.config.network.model_dump(exclude={"reviews"}) != ours
+            or bundle.config.network.model_dump(exclude=_OPTIONAL) != ours
         ):
             raise InputError(
                 f"{bundle.folder} has other words, concepts or sizes than this run; start from a "

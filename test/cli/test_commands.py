@@ -120,3 +120,19 @@ def test_all_but_the_nodes_runs_without_ros(dataset_folder, tmp_path):
     assert without("rclpy", *command).returncode == 0
     refused = without("rclpy", *command, "--ros")
     assert (refused.returncode, "`ros` extra" in refused.stderr) == (2, True)
+
+
+def test_look_takes_a_ring_with_its_calibrations(pixel_bundle, tour_folder, tmp_path):
+    (tmp_path / "lens.yaml").write_text(
+        "image_width: 256\nimage_height: 128\ndistortion_coefficients: {data: [0, 0, 0, 0, 0]}\n"
+        "camera_matrix: {rows: 3, cols: 3, data: [128, 0, 128, 0, 64, 64, 0, 0, 1]}"
+    )
+    options = [*[tour_folder / "hall.png"] * 2, "--policy", pixel_bundle, "--json"]
+    assert "2 images for 1" in refusal("look", *options)
+    options += ["--calibration", tmp_path / "lens.yaml"] * 2
+    assert "ring_yaws" in refusal("look", *options)
+    finished = run(
+        "look", *options, "--set", "camera.ring_yaws=0,1.57", "--preview", tmp_path / "a.png"
+    )
+    seen = [view["seen"] for view in json.loads(finished.out)["views"]]
+    assert (seen[:3], seen[4:7], (tmp_path / "a.png").exists()) == ([True] * 3, [False] * 3, True)

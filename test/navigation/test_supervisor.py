@@ -132,3 +132,26 @@ def test_a_new_instruction_halts_the_old_one(rig):
     rig.arrive(0, 2)
     assert (rig.endings, len(rig.goals)) == ([(Ending.PREEMPTED, True)], 1)
     assert (rig.supervisor.state, rig.supervisor.decisions) == (State.WAITING, 0)
+
+
+def test_a_controller_that_claims_success_without_moving_is_not_believed(rig):
+    for _ in range(3):
+        rig.decide(NORTH)
+        rig.supervisor.move_ended(Pose((0, 0, 0), 0.0))
+    assert rig.supervisor.ending is Ending.NO_PROGRESS
+    assert "claimed success short of the goal on 3 moves" in rig.supervisor.detail
+
+
+def test_a_controller_that_gives_up_at_the_goal_has_arrived(rig):
+    rig.decide(NORTH, ending=Ending.STOPPED)
+    rig.supervisor.move_ended(Pose((0, 1.9, 0), 0.0), "it could not turn")
+    assert rig.endings == [(Ending.STOPPED, False)]
+
+
+def test_looking_again_halts_the_robot_but_does_not_restart_the_time_limit(rig):
+    rig.now += 895
+    rig.decide(NORTH)
+    rig.supervisor.look_again()
+    assert (rig.supervisor.state, rig.halts) == (State.WAITING, 1)
+    rig.wait(6)
+    assert rig.supervisor.ending is Ending.TIME_LIMIT

@@ -1,6 +1,7 @@
 import math
 import shutil
 
+import numpy as np
 import pytest
 import safetensors.torch
 import torch
@@ -80,3 +81,12 @@ def test_siglip_sees_a_real_room_and_the_gate_notices_darkness(real_data):
     assert sees.panoramas_normalized == 0
     sees.score(image // 10, 0.0)
     assert sees.panoramas_normalized == 1
+
+
+def test_a_direction_that_no_camera_covers_shows_nothing(pixel_bundle):
+    sees, covered = perception(pixel_bundle), np.zeros((128, 256), bool)
+    covered[:, :128] = True  # the left half, of a robot that faces north
+    scores = sees.score(panorama(0), math.pi / 2, covered)
+    assert sees.detect(scores).features.sum(1).tolist() == [0, 0, 6, 6, 6, 6, 6, 0]
+    with pytest.raises(InputError, match="no direction is in view"):
+        sees.score(panorama(0), 0.0, covered & False)

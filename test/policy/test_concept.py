@@ -48,6 +48,10 @@ def decide(text, observation):
         ("Go to the kitchen and check the sink", "kitchen"),
         ("go to the bedroom", "bedroom"),
         ("TAKE ME TO THE RESTROOM", "bathroom"),
+        ("find the stove", "kitchen"),
+        ("Find the cooker!", "kitchen"),
+        ("go to teh kitchne", "kitchen"),
+        ("i need the bedrooom", "bedroom"),
     ],
 )
 def test_the_shipped_policy_heads_where_it_is_told(text, room):
@@ -104,7 +108,7 @@ def test_the_shipped_bundle_is_small_and_has_its_card():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "format"),
+        ({"format": 3}, "format"),
         ({"words": ["a"]}, "word_embedding.weight has shape"),
         ({"adapted_layers": ["scene"]}, "adapted_layers"),
     ],
@@ -121,3 +125,16 @@ def test_truncated_weights_are_refused(tmp_path):
     path.write_bytes(path.read_bytes()[:-9])
     with pytest.raises(InputError, match=r"policy\.safetensors is missing or damaged"):
         load_policy(path.parent)
+
+
+@pytest.mark.parametrize(
+    ("text", "understood"),
+    [("go to the flux capacitor", False), ("qwzx", False), ("turn left", True), ("the sofa", True)],
+)
+def test_it_says_so_when_an_instruction_names_nothing_that_it_knows(text, understood, caplog):
+    decide(text, junction())
+    assert ("names no room, thing or turn" in caplog.text) != understood
+
+
+def test_a_real_word_is_not_taken_for_a_misspelling():
+    assert policy.tokenize.meanings("Sing in the Bathrom") == ["sing", "in", "the", "bathroom"]

@@ -108,3 +108,19 @@ def test_without_nav2_msgs_the_remedy_is_named(robot, monkeypatch):
     monkeypatch.setitem(sys.modules, "nav2_msgs.action", None)
     with pytest.raises(InputError, match="set controller to goal_pose"):
         Nav2Controller(robot.node, 1.0, print, print)
+
+
+def test_a_server_that_dies_in_mid_drive_ends_the_task_and_its_successor_is_used(robot, nav2):
+    client, told, serve = nav2
+    server = serve()
+    client.send(GOAL)
+    robot.until(lambda: server.goals)
+    server.server.destroy()
+    assert "there is no navigate_to_pose server" in robot.until(lambda: told)[0][1]
+    client.halt(GOAL)
+    told.clear()
+    server = serve()
+    client.send(GOAL)
+    robot.until(lambda: server.goals)
+    server.finish(0, "succeed")
+    assert robot.until(lambda: told) == [""]

@@ -15,17 +15,19 @@ from rclpy.action import get_action_server_names_and_types_by_node
 from rclpy.qos import qos_profile_sensor_data
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CompressedImage, Image
+from std_srvs.srv import Trigger
 from visualization_msgs.msg import MarkerArray
 
 from fsttta_nav.msg import Ending, Status, Waypoint
 from fsttta_nav.records import Pose, Sensors
 from fsttta_nav.ros import conversions, qos
 from fsttta_nav.ros.bags.storage import Storage
+from fsttta_nav.srv import ReportOutcome
 
 from support.commands import read_results, run
 from support.data import panorama
 from support.floors import rectangle, scan_of
-from support.ros import PATIENCE
+from support.ros import PATIENCE, Process, Robot
 
 TEXT = "Walk straight down the long hallway and stop in the garage."
 HERE = Pose((0.0, 0.0, 0.0), 0.0)
@@ -174,3 +176,43 @@ def test_the_load_benchmark_measures(pixel_bundle, tmp_path):
     results = read_results(tmp_path)
     assert results["decisions"] >= 1
     assert results["memory"]["peak"] >= results["memory"]["last"] > 100
+
+
+def test_what_was_learned_outlives_a_kill_and_travels_in_the_bag(
+    start, robot, pixel_bundle, tmp_path
+):
+    settings = {"policy": pixel_bundle, "state_file": tmp_path / "state", "max_decisions": 1}
+    settings |= {"feedback": "true", "memory": "true", "hindsight.interval": 1}
+    navigator = start("navigator", "nav.yaml", **settings)
+    robot.connect("scan")
+    robot.node.create_timer(0.05, lambda: robot.publish(HERE, SENSORS))
+
+    def report(name):
+        request = ReportOutcome.Request(instruction_id=name, success=True)
+        return robot.call(ReportOutcome, "report_outcome", request)
+
+    assert "awaits a report" in report("first").message
+    robot.result(robot.send(TEXT, id="first"))
+    assert robot.call(Trigger, "save_state", Trigger.Request()).success
+    navigator.kill()
+
+    # Under another namespace, since the dead node's services linger in the graph for a while.
+    other = Robot(robot.node.get_namespace() + "_again")
+    log, name = tmp_path / "again.log", other.node.get_namespace()
+    navigator = Process("navigator", name, log, "nav.yaml", record=tmp_path / "bag", **settings)
+    try:
+        (robot := other).connect("scan")
+        robot.node.create_timer(0.05, lambda: robot.publish(HERE, SENSORS))
+        assert report("first").accepted
+        updates = robot.result(robot.send(TEXT)).result.updates
+        assert (updates.panoramas, updates.drift > 0) == (2, True)
+        navigator.interrupt()
+        assert navigator.status() == 0
+    finally:
+        navigator.kill()
+        other.close()
+    assert run("replay", tmp_path / "bag", "--out", tmp_path / "replay").status == 0
+    assert (
+        read_results(tmp_path / "replay")["methods"]["fstta-robust"]["updates"]["drift"]
+        == updates.drift
+    )

@@ -52,3 +52,17 @@ def test_a_recorded_demo_replays_to_the_same_decisions(pixel_bundle, tmp_path):
         run("demo", *options, "--out", tmp_path / "run", "--record", tmp_path / "bag").status == 0
     )
     assert assert_replays_exactly(tmp_path)["updates"]["panoramas"] > 1
+
+
+def test_memory_and_feedback_over_ros_give_the_direct_run_and_replay(dataset_folder, tmp_path):
+    options = ["--benchmark", "reverie", "--data", dataset_folder, "--memory", "--feedback"]
+    options += ["--set", "hindsight.interval=2", "--set", "report_delay=1"]
+    assert run("eval", *options, "--out", tmp_path / "direct").status == 0
+    assert (
+        run(
+            "eval", *options, "--out", tmp_path / "run", "--ros", "--record", tmp_path / "bag"
+        ).status
+        == 0
+    )
+    assert read_episodes(tmp_path / "run") == read_episodes(tmp_path / "direct")
+    assert assert_replays_exactly(tmp_path)["updates"]["drift"] > 0

@@ -144,3 +144,14 @@ def test_ctrl_c_on_eval_leaves_no_process_behind(dataset_folder, tmp_path):
     assert (cli.returncode, "Traceback" in rest) == (130, False)
     with pytest.raises(ProcessLookupError):
         os.killpg(cli.pid, 0)
+
+
+def test_a_bridge_that_is_killed_and_started_again_finds_the_navigator_ready(
+    start, dataset_folder, tmp_path
+):
+    start("navigator", "sim.yaml", use_camera="false", **{"waypoints.source": "graph"})
+    first = start("sim_bridge", "sim.yaml", data=dataset_folder, out=tmp_path / "a", orders=999)
+    first.await_output("order 3")
+    first.kill()
+    assert start("sim_bridge", "sim.yaml", data=dataset_folder, out=tmp_path / "b").status() == 0
+    assert set(read_results(tmp_path / "b")["endings"]) <= {"stopped", "step_limit"}

@@ -6,9 +6,11 @@ import pytest
 import torch
 
 from fsttta_nav.errors import InputError
+from fsttta_nav.policy.concept.bundle import Bundle
 from fsttta_nav.training import calibration
 from fsttta_nav.training.config import TrainingConfig
 from fsttta_nav.training.corpus import Corpus
+from fsttta_nav.training.stopping import stopping_loss
 from fsttta_nav.training.trainer import Trainer
 
 from support.commands import read_results, refusal, run
@@ -93,3 +95,55 @@ def test_calibrate_lets_a_bundle_see_and_gates_find_on_its_images(
     assert (checks["clean"]["gate_open"], checks["dark"]["gate_open"]) == (0, 1)
     assert run("look", tour_folder / "hall.png", "--policy", bundle).status == 0
     assert "holds 0 images" in refusal("calibrate", bundle, "--panoramas", tmp_path)
+
+
+def test_two_runs_go_on_from_a_bundle_and_are_blended(dataset_folder, tmp_path, monkeypatch):
+    first = trainer(dataset_folder, tmp_path / "first").train()
+    words = [*first.config.words, "galley"]
+    monkeypatch.setattr(
+        "fsttta_nav.training.trainer.read_lexicon", lambda *_: (words, torch.eye(len(words)))
+    )
+    common = {"start_from": str(first.folder), "network": SMALL["network"] | {"reviews": True}}
+    runs = [
+        trainer(dataset_folder, tmp_path / name, **common, **{name: 1.0}).train()
+        for name in ("efficiency_weight", "progress_bonus")
+    ]
+    assert run("blend", *(each.folder for each in runs), "--out", tmp_path / "mean").status == 0
+    one, other, mean = (
+        each.read_tensors("policy.safetensors")["word_embedding.weight"]
+        for each in (*runs, Bundle.open(tmp_path / "mean"))
+    )
+    assert (len(mean), mean.allclose((one + other) / 2), one.allclose(other)) == (
+        3 + len(words),
+        True,
+        False,
+    )
+    assert "cannot be averaged" in refusal(
+        "blend", first.folder, runs[0].folder, "--out", tmp_path / "b"
+    )
+
+
+def test_a_checkpoint_from_before_the_second_stages_settings_resumes(dataset_folder, tmp_path):
+    older = trainer(dataset_folder, tmp_path)
+    older.step()
+    older.step()
+    checkpoint = torch.load(tmp_path / "checkpoint.pt")
+    for name in (
+        "start_from",
+        "word_encoder",
+        "efficiency_weight",
+        "progress_bonus",
+        "noise_spread",
+    ):
+        del checkpoint["recipe"][name]
+    del checkpoint["recipe"]["network"]["reviews"], checkpoint["recipe"]["network"]["stride_bonus"]
+    torch.save(checkpoint, tmp_path / "checkpoint.pt")
+    assert trainer(dataset_folder, tmp_path).steps_done == 2
+
+
+def test_stopping_is_taught_where_going_on_earned_less():
+    leads = torch.full((3, 1), -20.0, requires_grad=True)  # it never stops
+    stopping_loss(
+        leads, torch.tensor([[0.0], [0.9], [0.4]]), torch.ones(3, 1, dtype=torch.bool)
+    ).backward()
+    assert leads.grad[:, 0].tolist() == pytest.approx([0, -0.503, 0], abs=1e-4)

@@ -13,7 +13,7 @@ from fsttta_nav.benchmarks.course import Played, Staging
 from fsttta_nav.benchmarks.matterport import connectivity_file
 from fsttta_nav.benchmarks.metrics import Truth
 from fsttta_nav.benchmarks.players import Player
-from fsttta_nav.benchmarks.sources import open_stored_views
+from fsttta_nav.benchmarks.sources import open_stored_views, pixel_shift
 from fsttta_nav.errors import InputError
 from fsttta_nav.navigation.reports import AgentDescription
 from fsttta_nav.records import Instruction, Pose
@@ -58,6 +58,7 @@ class ContinuousCourse:
         staging = Staging("mesh", "pixels", data.files, caveats)
         if not self._meshes:
             staging = replace(staging, world="corridors", caveats=(*caveats, _OF_CORRIDORS))
+        self._shift = pixel_shift(settings, agent.settings.use_camera)
         if agent.settings.use_camera:
             depth = agent.settings.waypoints.source == "depth"
             for building, site in self._meshes.items():
@@ -79,7 +80,9 @@ class ContinuousCourse:
         """Play and score one episode."""
         episode, building = self._episodes[instruction.id], instruction.building
         site = self._data.sites[building]
-        world = ContinuousWorld(site, self._looks[building], episode.start, episode.yaw)
+        if self._shift is not None:
+            self._shift.next_episode()
+        world = ContinuousWorld(site, partial(self._look, building), episode.start, episode.yaw)
         watch = None
         if self._narrator is not None:
             watch = self._narrator.begin(episode, self._meshes[building], world)
@@ -87,7 +90,7 @@ class ContinuousCourse:
         # Scored as it is written, so that `score` finds the same in the submission.
         poses = np.array([(*pose.position, pose.yaw) for pose in world.path]).round(4)
         metrics = score_path(site.walkable, episode, poses[:, :3], outcome.finished)
-        played = Played(instruction, poses.tolist(), outcome, metrics)
+        played = Played(instruction, poses.tolist(), outcome, metrics, (str(episode.goal),))
         if self._narrator is not None:
             self._narrator.end(played)
         return played
@@ -106,6 +109,12 @@ class ContinuousCourse:
     def submission(self, played: Sequence[Played]) -> object:
         """Return the episodes' states, in R2R-CE's format."""
         return submission(played)
+
+    def _look(self, building: str, pose: Pose) -> Sight:
+        sight = self._looks[building](pose)
+        if self._shift is None or sight.panorama is None:
+            return sight
+        return replace(sight, panorama=self._shift(sight.panorama))
 
     def _check(self, agent: AgentDescription) -> None:
         camera, source = agent.settings.use_camera, agent.settings.waypoints.source

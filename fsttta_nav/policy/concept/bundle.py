@@ -15,6 +15,8 @@ from fsttta_nav.perception.config import PerceptionConfig
 from fsttta_nav.policy.concept.network import NetworkShape
 
 SHIPPED_BUNDLE = Path(__file__).parents[2] / "bundles" / "concept"
+# The shipped policy's first stage. State that was learned with it needs it, so it stays.
+FIRST_BUNDLE = SHIPPED_BUNDLE.with_name("concept-1")
 CONFIG_FILE = "config.json"
 POLICY_FILE = "policy.safetensors"
 PERCEPTION_FILE = "perception.safetensors"
@@ -25,7 +27,7 @@ class BundleConfig(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    format: Literal[1, 2] = 2  # 2 added `network.reviews`
+    format: Literal[1, 2] = 2  # 2 added `reviews` and `stride_bonus` to `network`
     network: NetworkShape
     adapted_layers: tuple[str, ...]
     perception: PerceptionConfig | None = None  # absent until the bundle is calibrated

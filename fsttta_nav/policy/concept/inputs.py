@@ -16,7 +16,8 @@ from fsttta_nav.records import Views
 GEOMETRY_WIDTH = 24
 # The columns that say how far to the left a place lies: as last seen, and from the start.
 LEFTWARD_COLUMNS = [20, 6]
-ROUTE_COLUMN, VISITED_COLUMN, STEPS_COLUMN = 4, 12, 17
+ROUTE_COLUMN, VISITED_COLUMN, STEPS_COLUMN, STRIDE_COLUMN = 4, 12, 17, 22
+STRIDE_UNIT = 3.0  # metres
 _FACING_SPREAD = math.radians(25)  # how fast a view's weight falls as it turns from a place
 _FAR = 40.0  # metres; stands in for longer routes, and for none
 
@@ -101,7 +102,7 @@ class MapDescriber:
         weights[places.current, 1, old:] = 1.0
 
         turns, lengths = bearings - yaw, np.linalg.norm(offsets, axis=1)
-        sightings = np.array([np.sin(turns), np.cos(turns), lengths / 3, offsets[:, 2]]).T
+        sightings = np.array([np.sin(turns), np.cos(turns), lengths / STRIDE_UNIT, offsets[:, 2]]).T
         approach[neighbours[unvisited]] = sightings[unvisited]
         self._weights, self._approach = weights, approach
 

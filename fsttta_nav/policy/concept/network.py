@@ -11,12 +11,15 @@ from fsttta_nav.policy.concept.inputs import (
     LEFTWARD_COLUMNS,
     ROUTE_COLUMN,
     STEPS_COLUMN,
+    STRIDE_COLUMN,
+    STRIDE_UNIT,
     VISITED_COLUMN,
     MapInputs,
 )
 from fsttta_nav.policy.concept.text import MAX_TOKENS, PADDING, RESERVED_WORDS
 
 _MASKED = -1e4
+_USUAL_STRIDE = 2.25  # metres; such a move gets no bonus
 _OVERLAPS = 8  # learned ways of weighing the words, such as "names the goal's room"
 
 # The last four LayerNorms, which FSTTA adapts. `ConceptNetwork.decide` runs all that follows them.
@@ -34,6 +37,9 @@ class NetworkShape(BaseModel):
     map_layers: int = Field(2, ge=1, le=24, description="Over the map.")
     reviews: bool = Field(
         False, description="Stopping also weighs the best place so far against the frontier."
+    )
+    stride_bonus: float = Field(
+        0.0, ge=0, le=5, description="Logits for each metre of a move's last edge; see `blend`."
     )
 
     @model_validator(mode="after")
@@ -184,6 +190,7 @@ class ConceptNetwork(nn.Module):
         self.map_layers = nn.ModuleList(_MapLayer(shape) for _ in range(shape.map_layers))
         self.output_norm = nn.LayerNorm(width)
         self.move_head, self.stop_head, self.goal_head = _head(width), _head(width), _head(width)
+        self._stride_bonus = shape.stride_bonus
         self.review = _Review(width) if shape.reviews else None
 
     def encode_text(self, tokens: Tensor, embedded: Tensor | None = None) -> EncodedText:
@@ -244,4 +251,7 @@ class ConceptNetwork(nn.Module):
         goals = self.goal_head(places)[..., 0]
         if self.review is not None:
             stop = stop + self.review(places, moves.detach(), goals.detach(), inputs)
+        if self._stride_bonus:
+            strides = STRIDE_UNIT * inputs.geometry[..., STRIDE_COLUMN]
+            moves = moves + self._stride_bonus * (strides - _USUAL_STRIDE)
         return torch.cat([stop, moves], dim=1), goals

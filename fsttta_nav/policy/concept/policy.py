@@ -1,5 +1,7 @@
 """The concept policy, as the navigator uses it."""
 
+from dataclasses import replace
+
 import torch
 from torch import nn
 
@@ -16,6 +18,7 @@ from fsttta_nav.policy.topological_map import TopologicalMap
 from fsttta_nav.policy.weights import assign_weights, parameters_of
 from fsttta_nav.records import Instruction, Observation
 
+_PERTURBATION = 0.25  # the chance that a place loses a concept
 _NOTHING_KNOWN = (
     "it names no room, thing or turn that the policy knows, so the robot can only guess"
 )
@@ -30,7 +33,7 @@ class ConceptPolicy:
             kind="concept", sha256=sha256, view_width=len(config.concepts), concepts=config.concepts
         )
         self._adapted_layers = config.adapted_layers
-        self._tokenize = Tokenizer(config.words, Vocabulary(config.concepts))
+        self.tokenize = Tokenizer(config.words, Vocabulary(config.concepts))
 
     @staticmethod
     def load(bundle: Bundle, device: torch.device) -> "ConceptPolicy":
@@ -52,7 +55,7 @@ class ConceptPolicy:
     @torch.no_grad()
     def begin(self, instruction: Instruction) -> "ConceptEpisode":
         """Encode an instruction."""
-        tokens = self._tokenize(instruction.text)
+        tokens = self.tokenize(instruction.text)
         notices = truncation(len(tokens), MAX_TOKENS)
         if not tokens[:MAX_TOKENS, 1:].any():
             notices += (_NOTHING_KNOWN,)
@@ -74,8 +77,17 @@ class ConceptEpisode:
     def assess(self, places: TopologicalMap, observation: Observation) -> Assessment:
         """Run the network up to its last four LayerNorms."""
         inputs = self._describer.describe(places, observation.views, observation.pose.yaw)
-        encoded = self._network.encode_map(self._text, inputs)
+        network, text, step = self._network, self._text, places.steps
+        encoded = network.encode_map(text, inputs)
+
+        def perturbed() -> torch.Tensor:
+            random = torch.Generator().manual_seed(step)
+            kept = torch.rand(inputs.concepts.shape, generator=random) > _PERTURBATION
+            thinned = replace(inputs, concepts=inputs.concepts * kept.to(encoded.device))
+            return network.decide(network.encode_map(text, thinned), thinned)[0][0]
+
         return Assessment(
-            head=lambda: self._network.decide(encoded, inputs)[0][0],
-            goal_scores=self._network.decide(encoded, inputs)[1][0],
+            head=lambda: network.decide(encoded, inputs)[0][0],
+            goal_scores=lambda: network.decide(encoded, inputs)[1][0].detach(),
+            perturbed=perturbed,
         )

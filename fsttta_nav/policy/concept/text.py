@@ -7,7 +7,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from torch import Tensor
 
-from fsttta_nav.perception.vocabulary import Vocabulary, split_words
+from fsttta_nav.perception.vocabulary import NO_CONCEPT, Vocabulary, split_words
 
 PADDING, UNKNOWN, START = 0, 1, 2
 RESERVED_WORDS = 3
@@ -27,14 +27,26 @@ class Tokenizer:
 
     def __call__(self, text: str) -> Tensor:
         """Return (tokens, 3): each word's id, its concept plus one, and its side; 0 for none."""
-        words = split_words(text)
-        words[:MAX_TOKENS] = map(self._respell, words[:MAX_TOKENS])
+        words = self._words(text)
         labels = self._vocabulary.label(words)
         rows = [
             (self._ids.get(word, UNKNOWN), label + 1, _SIDES.get(word, 0))
             for word, label in zip(words, labels, strict=True)
         ]
         return torch.tensor([(START, 0, 0), *rows])
+
+    def meanings(self, text: str) -> list[str]:
+        """Return the words that the policy reads, with each concept under its one name."""
+        words = [word for word in self._words(text)[:MAX_TOKENS] if word != "."]
+        labels, names = self._vocabulary.label(words), self._vocabulary.names
+        return [
+            word if label == NO_CONCEPT else names[label]
+            for word, label in zip(words, labels, strict=True)
+        ]
+
+    def _words(self, text: str) -> list[str]:
+        words = split_words(text)
+        return [*map(self._respell, words[:MAX_TOKENS]), *words[MAX_TOKENS:]]
 
     def _respell(self, word: str) -> str:
         slips = min(len(word) // _LETTERS_PER_SLIP, _MOST_SLIPS)

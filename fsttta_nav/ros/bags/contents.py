@@ -27,6 +27,7 @@ _KINDS = {
     topics.TF_STATIC: ("tf2_msgs/msg/TFMessage",),
     topics.INSTRUCTION: ("std_msgs/msg/String",),
     topics.CONFIGURATION: ("std_msgs/msg/String",),
+    topics.LEARNED_STATE: ("std_msgs/msg/UInt8MultiArray",),
     topics.JOURNAL: ("fsttta_nav/msg/Event",),
     topics.DECISION: ("fsttta_nav/msg/Decision",),
     topics.WAYPOINT: ("fsttta_nav/msg/Waypoint",),

@@ -1,6 +1,7 @@
 """Writing a rosbag2 folder with MCAP storage."""
 
 import logging
+from array import array
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 
 from rclpy.serialization import serialize_message
 from sensor_msgs.msg import CompressedImage
-from std_msgs.msg import String
+from std_msgs.msg import String, UInt8MultiArray
 
 from fsttta_nav.errors import InputError, one_line
 from fsttta_nav.msg import Event
@@ -51,6 +52,10 @@ class Recorder:
             self._writer.write(connection, self._time, content[:length])
         except OSError as error:
             self._fail(error)
+
+    def write_state(self, content: bytes) -> None:
+        """Add what the agent had learned before the recording began."""
+        self.write(topics.LEARNED_STATE, UInt8MultiArray(data=array("B", content)))
 
     def close(self) -> None:
         """Write the index and metadata.yaml. Without them, the bag can still be replayed."""

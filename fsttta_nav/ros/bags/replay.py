@@ -3,7 +3,8 @@
 import json
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -18,6 +19,7 @@ from fsttta_nav.geometry import Position, bearing_in_words, wrap, yaw_between
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.devices import warn_of_fallback
 from fsttta_nav.navigation.reports import AgentDescription
+from fsttta_nav.navigation.state_file import restore
 from fsttta_nav.records import Decision, MoveResult
 from fsttta_nav.ros import topics
 from fsttta_nav.ros.bags.agreement import Choice, History
@@ -138,6 +140,11 @@ class _Run:
         )
         self.agent = Agent(settings)
         warn_of_fallback(settings.device)
+        for _, state in contents.messages(topics.LEARNED_STATE):
+            try:
+                restore(self.agent, bytes(state.data), "the bag's learned state")
+            except InputError as error:
+                contents.storage.warn(f"{settings.adapt} starts from the source: {error}")
         self.verdicts: list[_Verdict] = []
         self._failure = "the bag holds no decision's inputs"
 
@@ -169,10 +176,12 @@ class _Run:
 
     def _play_scene(self, scene: Scene, looks: Iterator[Look]) -> Iterator[_Verdict]:
         agent, followed, steps = self.agent, True, 0
+        self._catch_up(scene.before)
         agent.start(scene.instruction)
         ends = [*(moment.look.fix.stamp for moment in scene.moments[1:]), scene.end_stamp]
         for moment, until in zip(scene.moments, ends, strict=False):
             look = next(looks)
+            self._catch_up(moment.before)
             if steps == self._settings.max_decisions:  # the drive outlasts an instruction
                 agent.finish(scene.ending)
                 agent.start(scene.instruction)
@@ -208,10 +217,19 @@ class _Run:
             if self._watch is not None:
                 self._watch(scene.instruction.id, decision, look.fix, agent)
             yield verdict
+        self._catch_up(scene.before_the_end)
         agent.finish(scene.ending)
-        for event in scene.afterwards:
+
+    def _catch_up(self, events: Sequence[Any]) -> None:
+        agent = self.agent
+        for event in events:
             if event.kind == event.RESET:
                 agent.reset()
+            elif event.kind == event.UNMAPPED:
+                agent.forget_places()
+            else:
+                with suppress(InputError):  # the node refused it too, or feedback is now off
+                    agent.report(event.instruction_id, event.kind == event.SUCCEEDED)
 
 
 def _per_cent(answers: list[bool | None]) -> float | None:

@@ -3,7 +3,7 @@
 import heapq
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -30,6 +30,7 @@ class Moment:
     number: int  # where in the storage it falls
     last_move: MoveResult = MoveResult.DIVERTED
     at_rest: bool = True
+    before: Sequence[Any] = ()  # the journal's reports since its last entry of another kind
 
 
 @dataclass
@@ -40,7 +41,8 @@ class Scene:
     moments: list[Moment] = field(default_factory=list)
     ending: Ending = Ending.STOPPED
     end_stamp: float = math.inf  # nanoseconds
-    afterwards: list[Any] = field(default_factory=list)  # the journal's resets and reports
+    before: Sequence[Any] = ()  # the journal's resets and reports before its start
+    before_the_end: Sequence[Any] = ()
 
 
 class Timeline:
@@ -126,17 +128,20 @@ def _from_journal(
             [(time_of(each), entry.number, entry) for each, entry in pairs if each]
         )
     scenes: list[Scene] = []
+    between: list[Any] = []
     for entry, event in journal:
         if event.kind == event.STARTED:
             tokens = tuple(map(int, event.token_ids))
             instruction = Instruction(event.instruction_id, event.text, tokens, event.building)
-            scenes.append(Scene(instruction, ending=Ending.PREEMPTED))
-        elif not scenes:
+            scenes.append(Scene(instruction, ending=Ending.PREEMPTED, before=between))
+            between = []
+        elif not scenes and event.kind in (event.LOOKED, event.ENDED):
             continue  # the recording began in the middle of an instruction
         elif event.kind == event.ENDED:
             scenes[-1].ending, scenes[-1].end_stamp = read_ending(event.ending), time_of(event)
+            scenes[-1].before_the_end, between = between, []
         elif event.kind != event.LOOKED:
-            scenes[-1].afterwards.append(event)
+            between.append(event)
         else:
             stamps = {each.topic: nanoseconds_of(each.stamp) for each in event.inputs}
             found = {
@@ -151,7 +156,10 @@ def _from_journal(
             fix = Fix(time_of(event), event.header.frame_id, read_pose(event.pose))
             mounts = {each.topic: read_pose(each.mount) for each in event.inputs if each.has_mount}
             last_move = MoveResult.BLOCKED if event.blocked else MoveResult.REACHED
-            scenes[-1].moments.append(Moment(Look(fix, found, mounts), entry.number, last_move))
+            scenes[-1].moments.append(
+                Moment(Look(fix, found, mounts), entry.number, last_move, before=between)
+            )
+            between = []
     return scenes
 
 

@@ -1,0 +1,68 @@
+"""Shifts to test adaptation with. Each has a few fixed variants, so that features can be reused."""
+
+import cv2
+import numpy as np
+import torch
+
+from fsttta_nav.records import Image, Views
+from fsttta_nav.sim.corruptions import CORRUPTIONS
+from fsttta_nav.sim.world import Sight, ViewSource
+
+_VARIANTS, _EPISODES_A_VARIANT = 3, 10
+_SIZE = (1152, 576)  # about as fine as the encoder's views, for which the corruptions are scaled
+_MISSED, _MISTAKEN, _DOUBLED = 0.2, 0.15, 0.1  # shares of the concepts
+
+
+class PixelShift:
+    """One corruption all round or, for `mixed`, another in each quarter, moving on with time."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._episodes = name, -1
+
+    @property
+    def variant(self) -> int:
+        """Which variant the present episode has."""
+        return max(self._episodes, 0) // _EPISODES_A_VARIANT % _VARIANTS
+
+    def next_episode(self) -> None:
+        """Let time pass."""
+        self._episodes += 1
+
+    def __call__(self, panorama: Image) -> Image:
+        """Corrupt a panorama."""
+        small = cv2.resize(panorama, _SIZE, interpolation=cv2.INTER_AREA)
+        pixels = torch.from_numpy(small).permute(2, 0, 1)[None] / 255
+        names = (
+            np.roll(list(CORRUPTIONS), self.variant).tolist()
+            if self._name == "mixed"
+            else [self._name]
+        )
+        random = torch.Generator().manual_seed(self.variant)
+        parts = [
+            CORRUPTIONS[name](part, random)
+            for name, part in zip(names, pixels.chunk(len(names), 3), strict=True)
+        ]
+        return (255 * torch.cat(parts, 3)[0]).round().byte().permute(1, 2, 0).contiguous().numpy()
+
+
+class ConceptShift:
+    """Captions as another recogniser would write them, wrong in the same ways everywhere.
+
+    Some concepts are never seen, some are taken for another, and some bring another with them.
+    """
+
+    def __init__(self, source: ViewSource, concepts: int) -> None:
+        self._source, random = source, np.random.default_rng(0)
+        fates, others = random.random(concepts), random.permutation(concepts)
+        self._confusion = torch.diag(torch.from_numpy(fates >= _MISSED + _MISTAKEN).float())
+        for concept in np.flatnonzero(
+            (fates >= _MISSED) & (fates < _MISSED + _MISTAKEN + _DOUBLED)
+        ):
+            self._confusion[concept, others[concept]] = 1.0
+
+    def look(self, building: str, place_id: str, yaw: float) -> Sight:
+        """Return the source's views, shifted."""
+        views = self._source.look(building, place_id, yaw).views
+        assert views is not None
+        shifted = (views.features @ self._confusion).clamp(max=1.0)
+        return Sight(views=Views(shifted, views.yaws, views.elevations))
