@@ -14,6 +14,7 @@ from fsttta_nav.policy.description import PolicyDescription
 from fsttta_nav.policy.interface import Assessment
 from fsttta_nav.records import Ending, Instruction, MoveResult, Observation, Place, Pose, Views
 from fsttta_nav.settings.learning import ImaginationSettings
+from fsttta_nav.sim.graph import Graph
 
 #  d -- e
 #  |    |
@@ -160,8 +161,6 @@ def test_memory_is_bounded_and_kept_apart_by_frame():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_routes_are_as_short_as_dijkstras(seed):
-    from fsttta_nav.sim.graph import Graph
-
     random, atlas = np.random.default_rng(seed), Atlas("map")
     places = [Place(tuple(random.uniform(0, 9, 3)), str(number)) for number in range(25)]
     graph = Graph(places, random.integers(25, size=(35, 2)).astype(str).tolist())

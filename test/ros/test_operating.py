@@ -24,6 +24,7 @@ from fsttta_nav.ros import conversions, qos
 from fsttta_nav.ros.bags.storage import Storage
 from fsttta_nav.srv import ReportOutcome
 
+from support import messages
 from support.commands import read_results, run
 from support.data import panorama
 from support.floors import rectangle, scan_of
@@ -134,8 +135,6 @@ def test_say_without_a_navigator_gives_up(namespace):
 
 def test_a_bag_played_with_its_clock_paused_and_looped(start, robot, pixel_bundle, tmp_path):
     """The bag's own bytes are published, as `ros2 bag play --clock` does."""
-    from support import messages
-
     settings = {"use_sim_time": "true", "dry_run": "true", "repeat_window": 0, "sensor_timeout": 1}
     start("navigator", "nav.yaml", policy=pixel_bundle, **settings, **{"qos.camera": "best_effort"})
     robot.connect("scan")

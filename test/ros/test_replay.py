@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from fsttta_nav.benchmarks.metrics import Truth
+from fsttta_nav.ros.bags.verdicts import Verdict, score_verdicts
 
 from support import messages
 from support.commands import read_results, refusal, run
@@ -140,14 +141,12 @@ def test_replaying_imports_no_ros():
 
 
 def test_an_earlier_stop_is_scored_where_it_would_have_ended():
-    from fsttta_nav.ros.bags.replay import _score, _Verdict
-
     path = np.array([[0, 0, 0], [2, 0, 0], [4, 0, 0], [6, 0, 0]], float)
     truth = Truth(path, np.array([False, True, False, False]), np.array([2.0, 0, 2, 4]), 2.0)
 
     def at(x, route=(), ending=None):
-        return _Verdict("", "", "", 0, 0, (x, 0, 0, 0), True, route, ending, 1, 0, 0, False, None)
+        return Verdict("", "", "", 0, 0, (x, 0, 0, 0), True, route, ending, 1, 0, 0, False, None)
 
-    scores = _score(truth, [at(0), at(2), at(4, [(2, 0, 0)], "stopped"), at(6)])
+    scores = score_verdicts(truth, [at(0), at(2), at(4, [(2, 0, 0)], "stopped"), at(6)])
     assert scores == {"sr": 1, "spl": pytest.approx(1 / 3), "osr": 1, "tl": 6, "ne": 0}
-    assert _score(truth, [at(0), at(2)])["sr"] == 0
+    assert score_verdicts(truth, [at(0), at(2)])["sr"] == 0

@@ -7,7 +7,7 @@ from fsttta_nav.geometry import Position, wrap, yaw_between, yaw_from_quaternion
 from fsttta_nav.records import Decision, Pose
 from fsttta_nav.ros import topics
 from fsttta_nav.ros.bags.contents import Contents
-from fsttta_nav.ros.bags.script import Moment, Timeline
+from fsttta_nav.ros.bags.scenes import Moment, Timeline
 from fsttta_nav.ros.reading import NANOSECONDS, read_position, time_of
 from fsttta_nav.settings import NodeSettings
 

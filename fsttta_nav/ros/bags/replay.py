@@ -2,20 +2,18 @@
 
 import json
 import time
-from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 from pydantic import ValidationError
 
-from fsttta_nav.benchmarks.metrics import Truth, average
+from fsttta_nav.benchmarks.metrics import average
 from fsttta_nav.benchmarks.results import prepare_folder
-from fsttta_nav.errors import InputError, one_line, printable
+from fsttta_nav.errors import InputError, one_line
 from fsttta_nav.files import write_atomically, write_json
-from fsttta_nav.geometry import Position, bearing_in_words, wrap, yaw_between
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.devices import warn_of_fallback
 from fsttta_nav.navigation.reports import AgentDescription
@@ -24,10 +22,12 @@ from fsttta_nav.records import Decision, MoveResult
 from fsttta_nav.ros import topics
 from fsttta_nav.ros.bags.agreement import Choice, History
 from fsttta_nav.ros.bags.contents import Contents
-from fsttta_nav.ros.bags.script import Scene, load, write_script
+from fsttta_nav.ros.bags.scenes import Scene
+from fsttta_nav.ros.bags.script import load, write_script
+from fsttta_nav.ros.bags.verdicts import Verdict, read_truths, score_verdicts
 from fsttta_nav.ros.localization import Fix
 from fsttta_nav.ros.looks import Look
-from fsttta_nav.ros.reading import NANOSECONDS, read_position
+from fsttta_nav.ros.reading import NANOSECONDS
 from fsttta_nav.settings import NodeSettings, parse_settings
 from fsttta_nav.settings.evaluation import ReplaySettings
 from fsttta_nav.settings.parsing import dotted
@@ -36,40 +36,6 @@ FORMAT = 1
 _OPEN_LOOP = "The replay is open loop: the robot went where it was driven, whatever was decided."
 
 Watcher = Callable[[str, Decision, Fix, Agent], None]
-
-
-@dataclass(frozen=True)
-class _Verdict:
-    """One replayed decision, as a line of decisions.jsonl has it."""
-
-    method: str
-    instruction_id: str
-    instruction: str
-    step: int
-    stamp: float
-    pose: tuple[float, ...]
-    at_rest: bool
-    route: list[Position]
-    ending: str | None
-    confidence: float
-    entropy: float
-    seconds: float
-    agrees_with_waypoint: bool | None
-    agrees_with_path: bool | None
-
-    def __str__(self) -> str:
-        x, y, z, yaw = self.pose
-        action = "stop here"
-        if self.route:
-            way = bearing_in_words(wrap(yaw_between((x, y, z), self.route[0]) - yaw))
-            action = "go to ({:.2f}, {:.2f}), ".format(*self.route[-1]) + way
-            action += ", and stop" * bool(self.ending)
-        words = {True: "agrees", False: "differs", None: "unknown"}
-        return printable(
-            f"{self.method}, instruction {self.instruction_id:.40}, step {self.step}: {action}; "
-            f"entropy {self.entropy:.2f}, {self.seconds:.2f} s; "
-            f"waypoint {words[self.agrees_with_waypoint]}, path {words[self.agrees_with_path]}"
-        )
 
 
 def replay(
@@ -145,16 +111,16 @@ class _Run:
                 restore(self.agent, bytes(state.data), "the bag's learned state")
             except InputError as error:
                 contents.storage.warn(f"{settings.adapt} starts from the source: {error}")
-        self.verdicts: list[_Verdict] = []
+        self.verdicts: list[Verdict] = []
         self._failure = "the bag holds no decision's inputs"
 
     def play(self, scenes: list[Scene]) -> dict[str, Any]:
-        looks, truths, scores = load(self._contents, scenes), _truths(self._contents), []
+        looks, truths, scores = load(self._contents, scenes), read_truths(self._contents), []
         for scene in scenes:
             verdicts = list(self._play_scene(scene, looks))
             self.verdicts += verdicts
             if verdicts and truths[scene.instruction.id]:
-                scores.append(_score(truths[scene.instruction.id].popleft(), verdicts))
+                scores.append(score_verdicts(truths[scene.instruction.id].popleft(), verdicts))
         if not self.verdicts:
             raise InputError(f"no decision could be made: {self._failure}")
         seconds = [each.seconds for each in self.verdicts]
@@ -174,7 +140,7 @@ class _Run:
             ),
         }
 
-    def _play_scene(self, scene: Scene, looks: Iterator[Look]) -> Iterator[_Verdict]:
+    def _play_scene(self, scene: Scene, looks: Iterator[Look]) -> Iterator[Verdict]:
         agent, followed, steps = self.agent, True, 0
         self._catch_up(scene.before)
         agent.start(scene.instruction)
@@ -197,7 +163,7 @@ class _Run:
             recorded, pose = self._history.recorded(moment), look.fix.transform.pose()
             agrees = recorded.matches(Choice.of(decision)) if recorded else None
             followed = bool(agrees) and not decision.final
-            verdict = _Verdict(
+            verdict = Verdict(
                 self._settings.adapt,
                 scene.instruction.id,
                 scene.instruction.text,
@@ -235,39 +201,3 @@ class _Run:
 def _per_cent(answers: list[bool | None]) -> float | None:
     known = [each for each in answers if each is not None]
     return 100 * sum(known) / len(known) if known else None
-
-
-def _truths(contents: Contents) -> dict[str, deque[Truth]]:
-    truths: dict[str, deque[Truth]] = defaultdict(deque)
-    for _, each in contents.messages(topics.GROUND_TRUTH):
-        if not 0 < len(each.path) == len(each.successes) == len(each.distances):
-            raise InputError(
-                f"the ground truth of {each.instruction_id!r} has lists of unequal length"
-            )
-        path = np.array(list(map(read_position, each.path)))
-        truths[each.instruction_id].append(
-            Truth(path, each.successes, each.distances, each.shortest)
-        )
-    return truths
-
-
-def _score(truth: Truth, verdicts: list[_Verdict]) -> dict[str, float]:
-    """Score the recorded path up to the first final decision, and then that decision's route."""
-    final = next((each for each in verdicts if each.ending), None)
-    if final is None or (final is verdicts[-1] and final.agrees_with_waypoint):
-        return truth.score(finished=final is not None)
-
-    def gaps(position: tuple[float, ...]) -> Any:
-        return np.linalg.norm(truth.path - position[:3], axis=1)
-
-    point = 0
-    for verdict in verdicts[: verdicts.index(final) + 1]:
-        point += int(gaps(verdict.pose)[point:].round(2).argmin())
-    points = [*range(point + 1), *(gaps(position).argmin() for position in final.route)]
-    taken = replace(
-        truth,
-        path=truth.path[points],
-        successes=truth.successes[points],
-        distances=truth.distances[points],
-    )
-    return taken.score(finished=True)

@@ -1,0 +1,55 @@
+"""The records of a replay's script, and finding a bag's messages by their stamps."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from fsttta_nav.records import Ending, Instruction, MoveResult
+from fsttta_nav.ros.looks import Look
+
+
+@dataclass(frozen=True)
+class Moment:
+    """One decision to make. Its look holds index entries in place of messages."""
+
+    look: Look
+    number: int  # where in the storage it falls
+    last_move: MoveResult = MoveResult.DIVERTED
+    at_rest: bool = True
+    before: Sequence[Any] = ()  # the journal's reports since its last entry of another kind
+
+
+@dataclass
+class Scene:
+    """One instruction."""
+
+    instruction: Instruction
+    moments: list[Moment] = field(default_factory=list)
+    ending: Ending = Ending.STOPPED
+    end_stamp: float = math.inf  # nanoseconds
+    before: Sequence[Any] = ()  # the journal's resets and reports before its start
+    before_the_end: Sequence[Any] = ()
+
+
+class Timeline:
+    """Finds a message by its stamp. Where a clock went back, stamps repeat."""
+
+    def __init__(self, items: list[tuple[int, int, Any]]) -> None:
+        """Take each message's stamp, its place in the storage, and what to return for it."""
+        self._items = sorted(items, key=lambda item: item[0])
+        self._stamps = [item[0] for item in self._items]
+
+    def find(self, stamp: int, number: int, tolerance: int = 0) -> Any:
+        """Return the nearest in time and then in the storage, or None."""
+        start, stop = (
+            bisect_left(self._stamps, stamp - tolerance),
+            bisect_right(self._stamps, stamp + tolerance),
+        )
+        near = self._items[start:stop]
+        return (
+            min(near, key=lambda item: (abs(item[0] - stamp), abs(item[1] - number)))[2]
+            if near
+            else None
+        )
