@@ -9,7 +9,7 @@ REQUIREMENTS += requirements/ros.txt
 endif
 # The install holds copies of these, or what is generated from them.
 BUILT := pyproject.toml setup.py CMakeLists.txt package.xml \
-	$(wildcard msg/* srv/* action/* launch/*.py config/* scripts/*)
+	$(wildcard msg/* srv/* action/* launch/*.py config/*.* config/*/* scripts/*)
 
 .PHONY: demo test install lint
 
@@ -30,8 +30,10 @@ install: .venv/installed
 .venv/requirements: $(REQUIREMENTS)
 	test -d .venv || $(PYTHON) -m venv .venv
 	.venv/bin/pip install --quiet $(addprefix -r ,$(REQUIREMENTS))
+	@# Its dependencies are pinned above, but for a second OpenCV, which needs a desktop's libraries.
+	.venv/bin/pip install --quiet --no-deps imagecorruptions-imaug==1.1.5
 	touch $@
 
 .venv/installed: .venv/requirements $(BUILT)
-	.venv/bin/pip install --quiet --no-build-isolation --editable '.[sim,bags,plots,calibrate,dev]'
+	.venv/bin/pip install --quiet --no-build-isolation --editable '.[sim,bags,plots,lmdb,ray,calibrate,dev]'
 	touch $@

@@ -69,8 +69,10 @@ class BinaryDistribution(Distribution):
 
 
 if GENERATORS is None:
-    # Replaying a bag needs these, but no ROS.
-    shared = {name: map(str, Path(name).iterdir()) for name in ("config", "msg")}
+    # Replays and studies need these, but no ROS.
+    shared = {
+        name: map(str, Path(name).glob("*.*")) for name in ("config", "config/studies", "msg")
+    }
     setup(data_files=[(f"share/fsttta_nav/{name}", [*files]) for name, files in shared.items()])
 else:
     setup(distclass=BinaryDistribution, cmdclass={"install_data": InstallInterfaces})

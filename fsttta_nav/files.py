@@ -48,6 +48,18 @@ def read_json(path: Path, schema: type[Content]) -> Content:
         raise InputError(f"{path}: {one_line(error)}") from error
 
 
+def read_json_lines(path: Path, schema: type[Content]) -> list[Content]:
+    """Read a .jsonl file, and check each line against a type that pydantic knows."""
+    adapter, items = TypeAdapter(schema), []
+    with path.open("rb") as stream:
+        for number, line in enumerate(stream, 1):
+            try:
+                items += [adapter.validate_python(json.loads(line))] if line.strip() else []
+            except (ValueError, RecursionError) as error:
+                raise InputError(f"{path}: line {number}: {one_line(error)}") from error
+    return items
+
+
 def read_yaml(path: Path) -> Any:
     """Read a small YAML file."""
     try:

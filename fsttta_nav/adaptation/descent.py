@@ -1,7 +1,9 @@
 """Optimiser steps as pure functions, so that a rejected step leaves nothing behind."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -35,6 +37,31 @@ def assign(parameters: Sequence[Tensor], weights: Tensor) -> None:
     parts = weights.split([parameter.numel() for parameter in parameters])
     for parameter, values in zip(parameters, parts, strict=True):
         parameter.copy_(values.view_as(parameter))
+
+
+@contextmanager
+def borrowed(parameters: Sequence[Tensor], weights: Tensor) -> Iterator[None]:
+    """Give the parameters other flat weights for a while."""
+    own = flatten(parameters)
+    assign(parameters, weights)
+    try:
+        yield
+    finally:
+        assign(parameters, own)
+
+
+def drift(weights: Tensor, source: Tensor) -> float:
+    """Return the distance between flat weights, relative to the source's length."""
+    return float((weights - source).norm() / source.norm().clamp_min(1e-30))
+
+
+def on_device(saved: Any, device: torch.device) -> Any:
+    """Copy a saved state, with its tensors on `device` and its lists as tuples."""
+    if isinstance(saved, dict):
+        return {name: on_device(each, device) for name, each in saved.items()}
+    if isinstance(saved, tuple | list):
+        return tuple(on_device(each, device) for each in saved)
+    return saved.to(device, copy=True) if isinstance(saved, Tensor) else saved
 
 
 def adamw_step(

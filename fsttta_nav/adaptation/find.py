@@ -6,7 +6,7 @@ transformers, which have no BatchNorm.
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Literal, get_args
 
 import torch
 from torch import Tensor, nn
@@ -16,6 +16,8 @@ from fsttta_nav.adaptation.settings import FindSettings
 from fsttta_nav.adaptation.statistics import Statistics, first_neighbour_groups, shift_score
 
 EPSILON = 1e-6  # of the transformer form; a BatchNorm keeps its own
+# FIND, or one of the methods that it is compared with.
+Form = Literal["find", "tbn", "alpha-bn", "iabn"]
 _BatchNorm = nn.BatchNorm1d | nn.BatchNorm2d | nn.BatchNorm3d | nn.SyncBatchNorm
 
 
@@ -27,9 +29,11 @@ class Find:
     """
 
     def __init__(
-        self, layers: int, settings: FindSettings, selective: bool, gate: float | None
+        self, layers: int, settings: FindSettings, selective: bool, gate: float | None, form: Form
     ) -> None:
-        self._settings, self._gate = settings, gate
+        if form not in get_args(Form):
+            raise ValueError(f"form must be one of {', '.join(get_args(Form))}, not {form!r}")
+        self._settings, self._gate, self._form = settings, gate, form
         self.selection = LayerSelection(layers, settings) if selective else None
         # Whether the latest batch passed the gate. A tensor, so that no layer waits for the GPU.
         self.active = torch.tensor(True)
@@ -40,14 +44,26 @@ class Find:
         return self.selection is None or not self.selection.is_scoring(0)
 
     def statistics(
-        self, layer: int, own: Statistics, descriptors: Tensor, source: Statistics, epsilon: float
+        self,
+        layer: int,
+        own: Statistics,
+        positions: int,
+        descriptors: Tensor,
+        source: Statistics,
+        epsilon: float,
     ) -> Statistics:
-        """Return what to normalise by, given each sample's `own` statistics."""
+        """Return what to normalise by, given each sample's `own` statistics over its positions."""
+        if self._form == "iabn":
+            return own.shrunk_to(source, positions, self._settings.shrinkage, epsilon)
+        if self._form == "tbn":
+            return own.pooled()
         alpha: Tensor | float = self._settings.alpha
         if self._gate is not None:
             if layer == 0:
                 self.active = shift_score(own.pooled(), source, epsilon) > self._gate
             alpha = torch.where(self.active, alpha, 1.0)
+        if self._form == "alpha-bn":
+            return own.pooled().mixed_with(source, alpha)
         if self.selection is not None:
             if self.selection.is_scoring(layer):
                 self.selection.record(layer, shift_score(own.pooled(), source, epsilon))
@@ -75,18 +91,20 @@ class FindBatchNorm(nn.Module):
         flat = features.reshape(*features.shape[:2], -1)
         own = Statistics.of(flat, positions=2)
         source = Statistics(self.running_mean.float(), self.running_var.float())
-        mixed = self._find.statistics(self._layer, own, own.mean, source, self.eps)
+        mixed = self._find.statistics(self._layer, own, flat.shape[2], own.mean, source, self.eps)
         scale = (mixed.variance + self.eps).rsqrt()
         if self.weight is not None:
             scale = scale * self.weight
-        normalized = (flat - mixed.mean[..., None]) * scale[..., None]
-        if self.bias is not None:
-            normalized = normalized + self.bias[:, None]
+        shift = -mixed.mean * scale if self.bias is None else self.bias - mixed.mean * scale
+        normalized = (flat * scale[..., None]).add_(shift[..., None])
         return normalized.to(features.dtype).view_as(features)
 
 
 def replace_batch_norms(
-    model: nn.Module, settings: FindSettings | None = None, selective: bool = False
+    model: nn.Module,
+    settings: FindSettings | None = None,
+    selective: bool = False,
+    form: Form = "find",
 ) -> Find:
     """Replace, in place, every BatchNorm inside `model` that has running statistics."""
     norms = [
@@ -102,7 +120,7 @@ def replace_batch_norms(
     for name, module in norms:
         if type(module).forward not in (nn.BatchNorm2d.forward, nn.SyncBatchNorm.forward):
             raise ValueError(f"{name} is a {type(module).__name__}, which does more than normalise")
-    find = Find(len(norms), settings or FindSettings(), selective, gate=None)
+    find = Find(len(norms), settings or FindSettings(), selective, None, form)
     for layer, (name, module) in enumerate(norms):
         model.set_submodule(name, FindBatchNorm(module, find, layer))
     return find
@@ -114,12 +132,13 @@ def restandardize_inputs(
     settings: FindSettings | None = None,
     selective: bool = False,
     gate: float | None = None,
+    form: Form = "find",
 ) -> Find:
     """Map each block's input, (samples, tokens, channels), onto its source statistics.
 
     The blocks are given in the order in which they run, and `sources` on their device.
     """
-    find = Find(len(blocks), settings or FindSettings(), selective, gate)
+    find = Find(len(blocks), settings or FindSettings(), selective, gate, form)
     for layer, (block, source) in enumerate(zip(blocks, sources, strict=True)):
         block.register_forward_pre_hook(partial(_restandardize, find, layer, source))
     return find
@@ -132,7 +151,8 @@ def _restandardize(
     own = Statistics.of(tokens, positions=1)
     deviation = (source.variance + EPSILON).sqrt()
     # A transformer has a few huge channels, which would otherwise decide every cosine.
-    mixed = find.statistics(layer, own, (own.mean - source.mean) / deviation, source, EPSILON)
+    descriptors = (own.mean - source.mean) / deviation
+    mixed = find.statistics(layer, own, tokens.shape[1], descriptors, source, EPSILON)
     scale = deviation / (mixed.variance + EPSILON).sqrt()
     shift = source.mean - mixed.mean * scale
     mapped = torch.addcmul(shift[..., None, :], tokens, scale[..., None, :])

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from fsttta_nav.adaptation.counts import UpdateCounts
-from fsttta_nav.adaptation.descent import Moments, adamw_step, assign, flatten
+from fsttta_nav.adaptation.descent import Moments, adamw_step, assign, drift, flatten, on_device
 from fsttta_nav.adaptation.directions import fast_direction, slow_direction
 from fsttta_nav.adaptation.method import Head, HealthCheck, Loss, entropy, is_finite
 from fsttta_nav.adaptation.settings import FsttaSettings
@@ -42,6 +42,7 @@ class Fstta:
         self._loss, self._healthy = loss, healthy
         self._source = flatten(self._parameters)
         self._state: _State
+        self._drift: float | None
         self.return_to_source()
         self._counts = UpdateCounts()
 
@@ -67,7 +68,8 @@ class Fstta:
             self._fast_update()
         elif self._settings.leftover_gradients == "drop":
             self._state = replace(self._state, gradients=())
-        self._state = replace(self._state, history=(*self._state.history, self._state.weights))
+        if self._settings.slow_phase:
+            self._state = replace(self._state, history=(*self._state.history, self._state.weights))
         if len(self._state.history) == self._settings.slow_interval:
             self._slow_update()
         self._state_before_episode = self._state
@@ -95,8 +97,9 @@ class Fstta:
 
     def counts(self) -> UpdateCounts:
         """Return the updates so far, and the present drift from the source weights."""
-        distance = (self._state.weights - self._source).norm()
-        return replace(self._counts, drift=float(distance / self._source.norm().clamp_min(1e-30)))
+        if self._drift is None:  # the guard asks at every step, and a GPU would be waited for
+            self._drift = drift(self._state.weights, self._source)
+        return replace(self._counts, drift=self._drift)
 
     def state_dict(self) -> dict[str, Any]:
         """Return a copy of the state, made of tensors and plain Python values."""
@@ -171,22 +174,14 @@ class Fstta:
         return weights - rate * gradient, moments
 
     def _adopt(self, state: _State) -> None:
-        self._state = state
+        self._state, self._drift = state, None
         assign(self._parameters, state.weights)
 
     def _reject(self) -> None:
         self._counts = replace(self._counts, rejected=self._counts.rejected + 1)
 
     def _restored(self, saved: dict[str, Any]) -> _State:
-        fields = _on_device(saved, self._source.device)
+        fields = on_device(saved, self._source.device)
         for name in ("fast_moments", "slow_moments"):
             fields[name] = Moments(**fields[name])
         return _State(**fields)
-
-
-def _on_device(value: Any, device: torch.device) -> Any:
-    if isinstance(value, dict):
-        return {name: _on_device(each, device) for name, each in value.items()}
-    if isinstance(value, tuple | list):
-        return tuple(_on_device(each, device) for each in value)
-    return value.to(device, copy=True) if isinstance(value, Tensor) else value

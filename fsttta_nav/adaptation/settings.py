@@ -16,6 +16,7 @@ class FsttaSettings(SettingsModel):
 
     fast_interval: int = Field(3, ge=1, le=256, description="M: steps in a fast update.")
     slow_interval: int = Field(4, ge=1, le=256, description="N: instructions in a slow update.")
+    slow_phase: bool = Field(True, description="If false, the fast phase just goes on.")
     fast_rate: float = Field(6e-4, ge=0, description="Base learning rate of the fast phase.")
     slow_rate: float = Field(1e-3, ge=0, description="Learning rate of the slow phase.")
     rate_threshold: float = Field(0.7, ge=0, description="Tau in Eq. 6.")
@@ -59,6 +60,9 @@ PRESETS = {
 # What `fstta-robust` changes in a preset.
 # Chosen on the held-out training buildings; docs/results.md has the comparison.
 ROBUST = {"fast_optimizer": "adamw", "fast_rate": 3e-3, "slow_rate": 1e-2, "min_agreement": 1e-3}
+# And what the ablations of the paper's Table 2 change.
+NO_SLOW = {"slow_phase": False}
+FAST_ALONE = NO_SLOW | {"min_rate_factor": 1.0, "max_rate_factor": 1.0}
 
 
 class GuardSettings(SettingsModel):
@@ -83,6 +87,7 @@ class FindSettings(SettingsModel):
     selection_threshold: float = Field(
         0.1, ge=0, le=1, description="Least score, rescaled to [0, 1], of a layer that is kept."
     )
+    shrinkage: float = Field(4.0, ge=0, description="IABN's threshold, in standard errors.")
     unselected_layers: Literal["source", "mixed"] = Field(
         "source", description="Statistics for the other layers: the source's, or an ungrouped mix."
     )

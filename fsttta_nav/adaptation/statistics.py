@@ -39,6 +39,20 @@ class Statistics:
             alpha * source.variance + (1 - alpha) * self.variance,
         )
 
+    def shrunk_to(
+        self, source: "Statistics", positions: int, width: float, epsilon: float
+    ) -> "Statistics":
+        """IABN (Gong et al., NeurIPS 2022, Eq. 4): keep what sampling error cannot explain."""
+        if positions == 1:
+            return source
+        variance = source.variance + epsilon
+        mean_error = width * (variance / positions).sqrt()
+        variance_error = width * variance * (2 / (positions - 1)) ** 0.5
+        return Statistics(
+            source.mean.clamp(self.mean - mean_error, self.mean + mean_error),
+            source.variance.clamp(self.variance - variance_error, self.variance + variance_error),
+        )
+
 
 def first_neighbour_groups(descriptors: Tensor) -> Tensor:
     """LFD: label the samples, (samples, channels), so that each is with its nearest by cosine."""

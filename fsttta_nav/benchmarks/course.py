@@ -23,6 +23,7 @@ class Played:
     outcome: Outcome
     metrics: dict[str, float]
     goals: tuple[str, ...] = ()  # names that tell whether two episodes in a building share one
+    direction: tuple[float, float] | None = None  # of the chosen object, as SOON writes it
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Course(Protocol):
 
 def episode_orders(
     instructions: Sequence[Instruction], settings: EvaluationSettings
-) -> list[list[Instruction]]:
+) -> dict[int, list[Instruction]]:
     """Shuffle by the seed and apply the limit; later orders reshuffle those same episodes."""
 
     def shuffled(items: Sequence[Instruction], order: int) -> list[Instruction]:
@@ -65,4 +66,11 @@ def episode_orders(
         return [items[number] for number in random.permutation(len(items))]
 
     first = shuffled(instructions, 0)[: settings.limit or None]
-    return [first, *(shuffled(first, order) for order in range(1, settings.orders))]
+    orders = {}
+    for order in range(settings.first_order, settings.first_order + settings.orders):
+        stream = shuffled(first, order) if order else first
+        if settings.by_building:
+            buildings = list(dict.fromkeys(each.building for each in stream))
+            stream = sorted(stream, key=lambda each: buildings.index(each.building))
+        orders[order] = stream
+    return orders

@@ -11,14 +11,28 @@ from fsttta_nav.benchmarks.course import Course
 from fsttta_nav.benchmarks.episodes import Dataset
 from fsttta_nav.benchmarks.graph_course import GraphCourse
 from fsttta_nav.benchmarks.matterport import read_matterport
+from fsttta_nav.benchmarks.soon import read_soon
 from fsttta_nav.benchmarks.tour import read_tour, reworded
 from fsttta_nav.errors import InputError
 from fsttta_nav.settings import EvaluationSettings
 
 
 def read_dataset(benchmark: str, data: Path, split: str = "val_unseen") -> Dataset:
-    """Read a split of `reverie` or `r2r`, or a `tour`, which has no splits."""
-    return read_tour(data) if benchmark == "tour" else read_matterport(benchmark, data, split)
+    """Read a split of `reverie`, `r2r` or `soon`, or several joined by +; or a `tour`."""
+    if benchmark == "tour":
+        return read_tour(data)
+    parts = [
+        read_soon(data, each) if benchmark == "soon" else read_matterport(benchmark, data, each)
+        for each in split.split("+")
+    ]
+    episodes = tuple(episode for part in parts for episode in part.episodes)
+    if len({each.instruction.id for each in episodes}) < len(episodes):
+        raise InputError(f"the splits {split} share instructions, so they cannot be mixed")
+    if len({part.labelled for part in parts}) > 1:
+        raise InputError(f"one of the splits {split} has no public goals, so they cannot be mixed")
+    graphs = {name: graph for part in parts for name, graph in part.graphs.items()}
+    files = tuple(file for part in parts for file in part.files)
+    return Dataset(benchmark, episodes, graphs, files, parts[0].labelled)
 
 
 def read_course(settings: EvaluationSettings) -> Course:
@@ -42,6 +56,7 @@ def _read(settings: EvaluationSettings) -> Dataset | Episodes:
         ("instruction", ("houses", "scene")),
         ("wordings", ("tour",)),
         ("start", ("scene",)),
+        ("skyboxes", ("reverie", "r2r", "soon")),
         ("narrate", ("houses", "scene", "r2r-ce")),
     ):
         if getattr(settings, name) and settings.benchmark not in benchmarks:

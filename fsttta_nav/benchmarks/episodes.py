@@ -1,10 +1,31 @@
 """Episodes with their ground truth, which stays on the evaluator's side."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
 
 from fsttta_nav.records import Instruction
 from fsttta_nav.sim.graph import Graph
+
+Outline = tuple[tuple[float, float], ...]  # a target's corners, as SOON writes directions
+
+
+def _flattened(steps: Any) -> Any:
+    """Take [viewpoint, heading, elevation] steps, and DUET's own lists of one move each."""
+    if not isinstance(steps, list):
+        return steps
+    rows = [step if isinstance(step, list) else [step] for step in steps]
+    moves = (row if all(isinstance(each, str) for each in row[1:]) else row[:1] for row in rows)
+    return [place for move in moves for place in move]
+
+
+# A submitted path.
+Viewpoints = Annotated[
+    list[str], Field(min_length=1, max_length=10_000), BeforeValidator(_flattened)
+]
 
 
 @dataclass(frozen=True)
@@ -17,6 +38,7 @@ class Episode:
     goals: tuple[str, ...] = ()  # empty in a test split
     reference: tuple[str, ...] = ()  # the annotated path; empty in a test split and a tour
     object_id: str | None = None
+    outlines: Mapping[str, Outline] = field(default_factory=dict)  # SOON's target, from each goal
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,18 @@
 """Gains over a baseline run, paired by episode, and success along the stream."""
 
-import io
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from scipy import stats
 
-from fsttta_nav.errors import InputError, one_line
-from fsttta_nav.files import write_atomically
+from fsttta_nav.benchmarks.plots import stream_plot
+from fsttta_nav.errors import InputError
+from fsttta_nav.files import read_json_lines, write_atomically
+from fsttta_nav.geometry import Floats
 
 _PLOTTED_STRETCHES = 10
 
@@ -25,36 +26,42 @@ class EpisodeRecord(BaseModel):
     metrics: dict[str, float]
     target: str = ""
     new_target: bool = False
+    building: str = ""
+    instruction: str = ""
+    seconds: float = 0.0
+    drift: float = 0.0
 
 
 def read_run(folder: Path) -> list[EpisodeRecord]:
     """Read a run's episodes."""
     path = folder / "episodes.jsonl"
-    try:
-        records = [
-            EpisodeRecord.model_validate_json(line)
-            for line in path.read_text("utf-8-sig").splitlines()
-            if line.strip()
-        ]
-    except (ValidationError, UnicodeDecodeError) as error:
-        raise InputError(f"{path}: {one_line(error)}") from error
+    records = read_json_lines(path, EpisodeRecord)
     if not records or not all({"sr", "spl"} <= each.metrics.keys() for each in records):
         raise InputError(f"{path} holds no scored episodes")
     return records
 
 
-def gains(baseline: list[EpisodeRecord], run: list[EpisodeRecord]) -> dict[str, Any]:
-    """Compare each episode with the baseline's of the same order, or else of its first."""
+def paired(
+    baseline: list[EpisodeRecord], run: list[EpisodeRecord]
+) -> list[tuple[EpisodeRecord, EpisodeRecord]]:
+    """Pair each episode with the baseline's of the same order, or else of its first."""
     known = {(each.order, each.instr_id): each for each in baseline}
     pairs = []
     for each in run:
-        other = known.get((each.order, each.instr_id)) or known.get((0, each.instr_id))
+        other = known.get((each.order, each.instr_id)) or known.get(
+            (baseline[0].order, each.instr_id)
+        )
         if other is None:
             raise InputError(
                 f"the baseline lacks {each.instr_id!r}; use the same split, seed and limit"
             )
         pairs.append((other, each))
-    orders = sorted({each.order for each in run})
+    return pairs
+
+
+def gains(baseline: list[EpisodeRecord], run: list[EpisodeRecord]) -> dict[str, Any]:
+    """Compare a run with a baseline, episode by episode."""
+    pairs, orders = paired(baseline, run), sorted({each.order for each in run})
     return _summary(pairs) | {
         "changed": 100
         * float(np.mean([one.trajectory != other.trajectory for one, other in pairs])),
@@ -92,37 +99,25 @@ def _summary(pairs: list[tuple[EpisodeRecord, EpisodeRecord]]) -> dict[str, Any]
     return summary
 
 
+def along_the_stream(run: list[EpisodeRecord], values: Sequence[float]) -> tuple[Floats, Floats]:
+    """Average each record's value over the orders, in ten stretches, whose middles come first."""
+    means = np.reshape(values, (len({each.order for each in run}), -1)).mean(0)
+    parts = np.array_split(np.arange(len(means)), min(_PLOTTED_STRETCHES, len(means)))
+    middles = np.array([each.mean() + 1 for each in parts])
+    return middles, np.array([means[each].mean() for each in parts])
+
+
 def plot(
     baseline: list[EpisodeRecord], runs: Mapping[str, list[EpisodeRecord]], path: Path
 ) -> None:
-    """Draw each run's success in ten stretches of its stream, averaged over its orders."""
-    try:
-        from matplotlib.figure import Figure
-    except ImportError as error:
-        raise InputError("a plot needs matplotlib; run `pip install matplotlib`") from error
+    """Draw each run's success along its stream, and the baseline's on the first run's episodes."""
     if path.suffix.lower() != ".png":
         raise InputError(f"{path} must be a .png file")
-    figure = Figure((7, 3.4), layout="constrained")
-    axes = figure.subplots()
-    level = 100 * float(np.mean([each.metrics["sr"] for each in baseline]))
-    axes.axhline(level, color="0.4", linestyle="--", label="baseline, whole stream")
-    for name, run in runs.items():
-        streams = np.reshape(
-            [each.metrics["sr"] for each in run], (len({each.order for each in run}), -1)
-        )
-        stretches = np.array_split(
-            np.arange(streams.shape[1]), min(_PLOTTED_STRETCHES, streams.shape[1])
-        )
-        rates = [100 * streams[:, each].mean() for each in stretches]
-        axes.plot(
-            [each.mean() + 1 for each in stretches],
-            rates,
-            marker="o",
-            label=name.replace("$", r"\$"),
-        )
-    axes.set(xlabel="Instructions so far", ylabel="Success rate (%)", xlim=(0, None))
-    axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside right center", frameon=False)
-    content = io.BytesIO()
-    figure.savefig(content, format="png", dpi=110)
-    write_atomically(path, content.getvalue())
+    first = next(iter(runs.values()))
+    same = [before for before, _ in paired(baseline, first)]
+    shown = {"baseline": (first, same)} | {name: (run, run) for name, run in runs.items()}
+    curves = {
+        name: along_the_stream(run, [100 * each.metrics["sr"] for each in scored])
+        for name, (run, scored) in shown.items()
+    }
+    write_atomically(path, stream_plot(curves, "Success rate (%)"))

@@ -1,6 +1,7 @@
 """R2R and REVERIE annotations, in their original form and in DUET's `_enc` form."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,7 @@ from fsttta_nav.errors import InputError
 from fsttta_nav.files import read_json
 from fsttta_nav.geometry import yaw_from_heading
 from fsttta_nav.records import Instruction
-from fsttta_nav.sim.graph import read_connectivity
+from fsttta_nav.sim.graph import Graph, read_connectivity
 
 # Every seventh training building in alphabetical order. The shipped policy never trains on
 # them, so that settings can be chosen without looking at a validation split.
@@ -58,7 +59,26 @@ def boxes_file(data: Path) -> Path:
 
 def connectivity_file(data: Path, building: str) -> Path:
     """Return where a building's graph is."""
-    return data / "R2R" / "connectivity" / f"{building}_connectivity.json"
+    usual, scalevln = (
+        data / "R2R" / folder / f"{building}_connectivity.json"
+        for folder in ("connectivity", "connectivity_mp3d")
+    )
+    return scalevln if scalevln.is_file() and not usual.is_file() else usual
+
+
+def read_graphs(data: Path, buildings: Iterable[str]) -> tuple[dict[str, Graph], list[Path]]:
+    """Return the buildings' graphs, and their files."""
+    files = {building: connectivity_file(data, building) for building in sorted(buildings)}
+    return {building: read_connectivity(file) for building, file in files.items()}, [
+        *files.values()
+    ]
+
+
+def check_path(graph: Graph, building: str, path: Iterable[str]) -> None:
+    """Refuse a path with a viewpoint that the graph lacks."""
+    for place in path:
+        if place not in graph.places:
+            raise InputError(f"viewpoint {place} is not in the graph of {building}")
 
 
 def read_visible_objects(data: Path) -> dict[tuple[str, str], dict[str, Box]]:
@@ -78,11 +98,8 @@ def read_matterport(benchmark: str, data: Path, split: str) -> Dataset:
         items = [item for item in items if item.scan in HELD_OUT_BUILDINGS]
     if not any(item.instructions for item in items):
         raise InputError(f"{path} holds no instructions for the split {split}")
-    graph_files = {
-        scan: connectivity_file(data, scan) for scan in sorted({item.scan for item in items})
-    }
-    graphs = {scan: read_connectivity(file) for scan, file in graph_files.items()}
-    files = [path, *graph_files.values()]
+    graphs, graph_files = read_graphs(data, {item.scan for item in items})
+    files = [path, *graph_files]
     labelled = any(len(item.path) > 1 or item.object_id is not None for item in items)
     seen_from: dict[tuple[str, str | None], list[str]] = defaultdict(list)
     if benchmark == "reverie" and labelled:
@@ -95,9 +112,7 @@ def read_matterport(benchmark: str, data: Path, split: str) -> Dataset:
     episodes: dict[str, Episode] = {}
     for number, item in enumerate(items):
         try:
-            unknown = [place for place in item.path if place not in graphs[item.scan].places]
-            if unknown:
-                raise InputError(f"viewpoint {unknown[0]} is not in the graph of {item.scan}")
+            check_path(graphs[item.scan], item.scan, item.path)
             goals = (
                 seen_from[item.scan, item.object_id] if benchmark == "reverie" else item.path[-1:]
             )

@@ -7,9 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from fsttta_nav.benchmarks.episodes import Dataset, Episode
+from fsttta_nav.benchmarks.episodes import Dataset, Episode, Outline
 from fsttta_nav.geometry import Floats
 from fsttta_nav.records import Mask
+from fsttta_nav.sim.graph import Graph
 
 SUCCESS_RADIUS = 3.0  # metres
 _IN_METRES = ("tl", "ne")
@@ -22,6 +23,7 @@ class Trajectory:
     path: tuple[str, ...]  # from the start; a viewpoint repeats where the agent turned on the spot
     object_id: str | None = None
     finished: bool = True  # false if it was cut off, which fails wherever the agent stands
+    direction: tuple[float, float] | None = None  # of the chosen object, as SOON writes it
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,15 +51,35 @@ class Truth:
 def graph_truth(dataset: Dataset, episode: Episode, path: Sequence[str]) -> Truth:
     """Judge a path along a labelled episode's graph."""
     graph = dataset.graphs[episode.instruction.building]
+    positions = np.array([graph.places[place].position for place in path])
+    if dataset.benchmark == "soon":
+        return _soon_truth(graph, episode, path, positions)
     # A REVERIE target that no viewpoint shows has no goals; the path's end then stands in for NE.
     to_goal = graph.between(path, episode.goals or episode.reference[-1:]).min(axis=1)
     arrived = np.array([place in episode.goals for place in path])
     return Truth(
-        np.array([graph.places[place].position for place in path]),
+        positions,
         to_goal < SUCCESS_RADIUS if dataset.benchmark == "r2r" else arrived,
         to_goal,
         graph.length(episode.reference) if episode.reference else float(to_goal[0]),
     )
+
+
+def _soon_truth(graph: Graph, episode: Episode, path: Sequence[str], positions: Floats) -> Truth:
+    """Follow SOON's evaluator, in which ending on any goal replaces the reference path's own."""
+    goal = path[-1] if path[-1] in episode.goals else episode.reference[-1]
+    to_goal = graph.between(path, [goal])[:, 0]
+    return Truth(positions, to_goal < SUCCESS_RADIUS, to_goal, float(to_goal[0]))
+
+
+def encloses(outline: Outline, point: tuple[float, float]) -> bool:
+    """Whether a point lies inside a polygon, by the even-odd rule."""
+    x, y = point
+    crossings = sum(
+        (y0 > y) != (y1 > y) and x < x0 + (x1 - x0) * (y - y0) / (y1 - y0)
+        for (x0, y0), (x1, y1) in pairwise([*outline, *outline[:1]])
+    )
+    return crossings % 2 == 1
 
 
 def score_episode(dataset: Dataset, episode: Episode, trajectory: Trajectory) -> dict[str, float]:
@@ -74,8 +96,15 @@ def score_episode(dataset: Dataset, episode: Episode, trajectory: Trajectory) ->
         costs = graph.between(path, episode.reference)
         ndtw = normalized_warping(costs)
         scores |= {"ndtw": ndtw, "sdtw": success * ndtw, "cls": _coverage(costs, length, ideal)}
-    if dataset.benchmark == "reverie":
-        grounded = float(trajectory.finished and trajectory.object_id == episode.object_id)
+    if dataset.benchmark in ("reverie", "soon"):
+        found = trajectory.object_id == episode.object_id
+        if dataset.benchmark == "soon":
+            outline, direction = episode.outlines.get(path[-1], ()), trajectory.direction
+            found = direction is not None and encloses(outline, direction)
+            # The oracle picks its point by the reference path's goal, even if that was replaced.
+            nearest = graph.between(path, episode.reference[-1:]).argmin()
+            scores["osr"] = float(truth.successes[nearest])
+        grounded = float(trajectory.finished and found)
         scores |= {"rgs": grounded, "rgspl": grounded * efficiency}
     return scores
 

@@ -21,8 +21,10 @@ FORMAT = 1
 class Order:
     """One pass over the episodes, from a reset."""
 
+    number: int
     played: list[Played]
     seconds: list[float]  # for each episode
+    drifts: list[float]  # after each
     adaptation: Adaptation
 
 
@@ -63,13 +65,12 @@ def write_results(
     updates = {name: sum(each[name] for each in totals) for name in counts[0]}
     met: set[tuple[str, str]] = set()
     records: list[dict[str, Any]] = []
-    for number, order in enumerate(orders):
+    for order in orders:
         met = met if settings["carry_over"] else set()
-        for played, seconds in zip(order.played, order.seconds, strict=True):
+        for played, seconds, drift in zip(order.played, order.seconds, order.drifts, strict=True):
             goals = {(played.instruction.building, goal) for goal in played.goals}
-            records.append(
-                _episode_record(played, number, seconds) | {"new_target": not goals & met}
-            )
+            record = _episode_record(played, order.number, seconds)
+            records.append(record | {"new_target": not goals & met, "drift": float(f"{drift:.4g}")})
             met |= goals
     new = [each["metrics"] for each in records if each["new_target"]]
     results = {

@@ -23,8 +23,12 @@ def evaluate(
     settings: EvaluationSettings,
     over_ros: bool = False,
     after: Callable[[Played], None] | None = None,
+    reset: bool = True,
 ) -> dict[str, Any]:
-    """Play every order, write the three output files, and return the contents of results.json."""
+    """Play every order, write the three output files, and return the contents of results.json.
+
+    Without `reset`, the first order starts from what the player has learned already.
+    """
     out = prepare_folder(settings.out)
     agent = player.description
     staging = course.stage(agent)
@@ -41,22 +45,23 @@ def evaluate(
         "policy_sha256": agent.policy.sha256,
         **agent.model_dump(include={"bundle_sha256", "device", "threads", "versions"}),
     }
-    orders = []
-    for number, instructions in enumerate(episode_orders(course.instructions, settings), 1):
-        if number == 1 or not settings.carry_over:
+    orders: list[Order] = []
+    for number, instructions in episode_orders(course.instructions, settings).items():
+        if not settings.carry_over if orders else reset:
             player.reset()
-        judge = Judge(player, settings, number) if agent.settings.feedback else None
-        label = settings.benchmark + (f", order {number}" if settings.orders > 1 else "")
-        played, seconds = [], []
+        judge = Judge(player, settings, number + 1) if agent.settings.feedback else None
+        label = settings.benchmark + (f", order {number + 1}" if settings.orders > 1 else "")
+        played, seconds, drifts = [], [], []
         for instruction in instructions if settings.narrate else track(instructions, label):
             began = time.perf_counter()
             played.append(course.play(instruction, player))
             seconds.append(time.perf_counter() - began)
+            drifts.append(player.adaptation().drift)
             if judge is not None:
                 judge.watch(played[-1])
             if after is not None:
                 after(played[-1])
-        orders.append(Order(played, seconds, player.adaptation()))
+        orders.append(Order(number, played, seconds, drifts, player.adaptation()))
     if agent.settings.adapt != "none" and not any(order.adaptation.fast for order in orders):
         _log.warning("%s made no update, so this is a frozen run", agent.settings.adapt)
     extras = [name for name in ("memory", "feedback") if getattr(agent.settings, name)]

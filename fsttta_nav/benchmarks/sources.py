@@ -2,18 +2,24 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from fsttta_nav.benchmarks.episodes import Dataset
+from fsttta_nav.benchmarks.matterport import connectivity_file
+from fsttta_nav.benchmarks.stores import choose_stores
 from fsttta_nav.errors import InputError
 from fsttta_nav.perception.vocabulary import Vocabulary
 from fsttta_nav.policy.description import PolicyDescription
 from fsttta_nav.sensing.views import read_panorama
 from fsttta_nav.settings import EvaluationSettings
 from fsttta_nav.sim.captions import CaptionSource
-from fsttta_nav.sim.feature_stores import OBJECT_STORE, VIEW_STORE, FeatureSource
+from fsttta_nav.sim.feature_stores import FeatureSource
+from fsttta_nav.sim.graph import read_rotations
 from fsttta_nav.sim.photographs import Photograph, PhotographSource
 from fsttta_nav.sim.shifts import ConceptShift, PixelShift
+from fsttta_nav.sim.skyboxes import read_skybox, skybox_files
+from fsttta_nav.sim.store_files import content_file
 from fsttta_nav.sim.world import ViewSource
 
 _OF_CAPTIONS = "The policy read captions, not images: do not compare this with a leaderboard."
@@ -39,11 +45,25 @@ def pixel_shift(settings: EvaluationSettings, pixels: bool) -> PixelShift | None
 
 def open_photographs(tour: Dataset, shift: PixelShift | None) -> OpenSource:
     """Open a tour's photographs."""
-    photographs = {name: Photograph(*taken) for name, taken in tour.photographs.items()}
-    files = [photograph.path for photograph in photographs.values()]
-    for path in files:
+    (building,), photographs = tour.graphs, {}
+    for name, (path, yaw) in tour.photographs.items():
         read_panorama(path)  # a bad one should stop the run now, not minutes into it
+        photographs[building, name] = Photograph(partial(read_panorama, path), yaw)
+    files = [path for path, _ in tour.photographs.values()]
     return OpenSource("pixels", PhotographSource(photographs, shift), files)
+
+
+def open_skyboxes(
+    dataset: Dataset, settings: EvaluationSettings, shift: PixelShift | None
+) -> OpenSource:
+    """Open Matterport's images of the buildings. They are too many for the data's hash."""
+    scans, photographs = Path(settings.skyboxes).expanduser(), {}
+    for building, graph in dataset.graphs.items():
+        rotations = read_rotations(connectivity_file(settings.data_path, building))
+        for name in graph.places:
+            read = partial(read_skybox, skybox_files(scans, building, name), rotations[name])
+            photographs[building, name] = Photograph(read, 0.0)
+    return OpenSource("skyboxes", PhotographSource(photographs, shift), [])
 
 
 def open_stored_views(
@@ -57,9 +77,6 @@ def open_stored_views(
         return OpenSource("captions", source, list(captions.files.values()), (_OF_CAPTIONS,))
     if shifted:
         raise InputError("a DUET checkpoint sees no concepts, so they cannot be shifted")
-    views = Path(settings.view_features or data / VIEW_STORE).expanduser()
-    objects = None
-    if settings.benchmark == "reverie" and policy.object_width:
-        objects = Path(settings.object_features or data / OBJECT_STORE).expanduser()
+    views, objects = choose_stores(settings, policy)
     stores = FeatureSource(views, policy.view_width, objects, policy.object_width)
-    return OpenSource("features", stores, [views, objects] if objects else [views])
+    return OpenSource("features", stores, [content_file(each) for each in (views, objects) if each])

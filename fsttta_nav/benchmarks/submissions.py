@@ -1,14 +1,15 @@
 """The leaderboards' submission format: writing it, and scoring files in it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
-from fsttta_nav.benchmarks.episodes import Dataset, Episode
+from fsttta_nav.benchmarks.episodes import Dataset, Episode, Viewpoints
 from fsttta_nav.benchmarks.metrics import Trajectory, average, score_episode
+from fsttta_nav.benchmarks.soon_submissions import read_soon_submission, soon_entries
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import read_json
 from fsttta_nav.geometry import heading_from_yaw, yaw_between
@@ -37,28 +38,21 @@ def submission(dataset: Dataset, trajectories: Mapping[str, Trajectory]) -> list
             chosen = trajectory.object_id or ""
             entry["predObjId"] = int(chosen) if chosen.isdecimal() else _NO_OBJECT
         entries.append(entry)
-    return entries
+    return soon_entries(entries, trajectories) if dataset.benchmark == "soon" else entries
 
 
 class _Entry(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
     instr_id: str
-    trajectory: Annotated[list[str], Field(min_length=1, max_length=10_000)]
+    trajectory: Viewpoints
     object_id: int | None = Field(None, validation_alias=AliasChoices("predObjId", "pred_objid"))
 
-    @field_validator("trajectory", mode="before")
-    @classmethod
-    def _viewpoints(cls, steps: Any) -> Any:
-        """Take [viewpoint, heading, elevation] steps, and DUET's own lists of one move each."""
-        if not isinstance(steps, list):
-            return steps
-        rows = [step if isinstance(step, list) else [step] for step in steps]
-        return [place for row in rows for place in (row if all(map(_is_id, row[1:])) else row[:1])]
 
-
-def _is_id(value: Any) -> bool:
-    return isinstance(value, str)
+def _read_submission(path: Path) -> Iterator[tuple[str, Trajectory]]:
+    for entry in read_json(path, list[_Entry]):
+        chosen = None if entry.object_id is None else str(entry.object_id)
+        yield entry.instr_id, Trajectory(tuple(entry.trajectory), chosen)
 
 
 def score_submission(dataset: Dataset, path: Path, partial: bool = False) -> dict[str, float]:
@@ -67,19 +61,17 @@ def score_submission(dataset: Dataset, path: Path, partial: bool = False) -> dic
         raise InputError("this split's goals are not public; only its leaderboard can score it")
     episodes = {episode.instruction.id: episode for episode in dataset.episodes}
     scores: dict[str, dict[str, float]] = {}
-    for entry in read_json(path, list[_Entry]):
-        if entry.instr_id not in episodes:
+    soon = dataset.benchmark == "soon"
+    for name, trajectory in read_soon_submission(dataset, path) if soon else _read_submission(path):
+        if name not in episodes:
             raise InputError(
-                f"{path}: {entry.instr_id!r} is not in this split; check --benchmark and --split"
+                f"{path}: {name!r} is not in this split; check --benchmark and --split"
             )
-        if entry.instr_id in scores:
-            raise InputError(f"{path}: {entry.instr_id!r} appears twice")
-        episode = episodes[entry.instr_id]
-        if problem := _problem(dataset, episode, entry.trajectory):
-            raise InputError(f"{path}: the trajectory of {entry.instr_id!r} {problem}")
-        chosen = None if entry.object_id is None else str(entry.object_id)
-        trajectory = Trajectory(tuple(entry.trajectory), chosen)
-        scores[entry.instr_id] = score_episode(dataset, episode, trajectory)
+        if name in scores:
+            raise InputError(f"{path}: {name!r} appears twice")
+        if problem := _problem(dataset, episodes[name], trajectory.path):
+            raise InputError(f"{path}: the trajectory of {name!r} {problem}")
+        scores[name] = score_episode(dataset, episodes[name], trajectory)
     return average_submitted(list(scores.values()), len(episodes), path, partial)
 
 
@@ -97,7 +89,7 @@ def average_submitted(
     return average(scores)
 
 
-def _problem(dataset: Dataset, episode: Episode, path: list[str]) -> str | None:
+def _problem(dataset: Dataset, episode: Episode, path: Sequence[str]) -> str | None:
     graph = dataset.graphs[episode.instruction.building]
     if path[0] != episode.start:
         return f"must begin at {episode.start}, not {path[0]!r}"

@@ -12,11 +12,64 @@ from fsttta_nav.cli.options import option
 from fsttta_nav.cli.over_ros import run_beside_navigator
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import shared_folder
-from fsttta_nav.settings import NodeSettings, parse_settings
+from fsttta_nav.settings import AgentSettings, NodeSettings, parse_settings
 from fsttta_nav.settings.evaluation import LoadSettings
 from fsttta_nav.settings.parsing import split_settings
+from fsttta_nav.settings.studies import NormalizationStudySettings, SpeedSettings
 
 app = typer.Typer(help="Measure the package on this computer.", rich_markup_mode=None)
+
+
+@app.command()
+def speed(
+    out: Annotated[str | None, option(SpeedSettings, "out")] = None,
+    pairs: Annotated[int | None, option(SpeedSettings, "pairs")] = None,
+    panoramas: Annotated[str | None, option(SpeedSettings, "panoramas")] = None,
+    policy: options.Policy = None,
+    device: options.Device = None,
+    overrides: options.Overrides = None,
+) -> None:
+    """Time each stage of a decision, and the whole of it against a plain baseline."""
+    given = {"out": out, "pairs": pairs, "panoramas": panoramas, "policy": policy, "device": device}
+    settings, rest = split_settings(SpeedSettings, options.gather(overrides, given))
+    agent = parse_settings(AgentSettings, rest)
+
+    from fsttta_nav.studies.speed.bench import SpeedBench
+
+    results = SpeedBench(settings, agent).run()
+    for name, stage in results["stages"].items():
+        print(f"{name:<22}{stage['median_ms']:>9.1f} ms, 95% within {stage['p95_ms']:.1f}")
+    for name, ratio in results["ratios"].items():
+        print(f"{name:<22}{ratio:>9.2f}")
+
+
+@app.command()
+def find(
+    images: Annotated[str, option(NormalizationStudySettings, "images")],
+    out: Annotated[str | None, option(NormalizationStudySettings, "out")] = None,
+    encoder: Annotated[list[str] | None, option(NormalizationStudySettings, "encoder")] = None,
+    stream: Annotated[list[str] | None, option(NormalizationStudySettings, "stream")] = None,
+    batch_size: Annotated[
+        list[int] | None, option(NormalizationStudySettings, "batch_size")
+    ] = None,
+    limit: Annotated[int | None, option(NormalizationStudySettings, "limit")] = None,
+    clean: Annotated[str | None, option(NormalizationStudySettings, "clean")] = None,
+    device: options.Device = None,
+    overrides: options.Overrides = None,
+) -> None:
+    """Compare FIND with other normalisations on corrupted images. Options may be repeated."""
+    given = {"images": images, "out": out, "limit": limit, "clean": clean, "device": device}
+    lists = {
+        "encoder": encoder,
+        "stream": stream and [*map(str.lower, stream)],
+        "batch_size": batch_size,
+    }
+    values = options.gather(overrides, given | lists)
+    settings = parse_settings(NormalizationStudySettings, values)
+
+    from fsttta_nav.studies.normalization.bench import run
+
+    run(settings)
 
 
 @app.command()

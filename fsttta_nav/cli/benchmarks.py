@@ -13,9 +13,7 @@ from fsttta_nav.cli.over_ros import missing_ros, run_beside_navigator
 from fsttta_nav.errors import InputError
 from fsttta_nav.settings import AgentSettings, EvaluationSettings, parse_settings
 from fsttta_nav.settings.node import LOCKSTEP
-from fsttta_nav.settings.parsing import split_settings
-
-_REUSED_PANORAMAS = 10_000  # about 6 kB each
+from fsttta_nav.settings.runs import sort_settings
 
 
 def evaluate(
@@ -40,6 +38,7 @@ def evaluate(
     seed: Annotated[int | None, option(EvaluationSettings, "seed")] = None,
     limit: Annotated[int | None, option(EvaluationSettings, "limit")] = None,
     device: options.Device = None,
+    precision: options.Precision = None,
     ros: Annotated[bool, typer.Option("--ros", help="Run through the two ROS nodes.")] = False,
     record: options.Record = None,
     overrides: options.Overrides = None,
@@ -54,19 +53,11 @@ def evaluate(
     }
     given |= {"seed": seed, "limit": limit, "policy": policy, "adapt": adapt, "preset": preset}
     given |= {"memory": memory or None, "feedback": feedback or None, "corrupt": corrupt}
+    given |= {"precision": precision}
     values = gather(overrides, given | {"normalize": normalize, "device": device, "record": record})
-    run_evaluation(*sort_settings({"out": f"runs/{benchmark}"} | values, frozen), ros)
-
-
-def sort_settings(
-    values: dict[str, object], frozen: bool
-) -> tuple[AgentSettings, EvaluationSettings]:
-    """Sort a command's settings into the agent's and the evaluation's."""
-    evaluation, rest = split_settings(EvaluationSettings, values)
     if frozen:
-        options.freeze(rest)
-    simulated = evaluation.suited_agent() | {"reuse_panoramas": _REUSED_PANORAMAS}
-    return parse_settings(AgentSettings, simulated | rest), evaluation
+        options.freeze(values)
+    run_evaluation(*sort_settings({"out": f"runs/{benchmark}"} | values), ros)
 
 
 def run_evaluation(agent: AgentSettings, evaluation: EvaluationSettings, ros: bool) -> None:

@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from fsttta_nav.cli import options
-from fsttta_nav.cli.benchmarks import run_evaluation, sort_settings
+from fsttta_nav.cli.benchmarks import run_evaluation
 from fsttta_nav.cli.over_ros import missing_ros
 from fsttta_nav.errors import InputError
 from fsttta_nav.settings import EvaluationSettings
+from fsttta_nav.settings.runs import sort_settings
 
 _INSTRUCTIONS = 3
 
@@ -44,9 +45,7 @@ def demo(
         given | {"up_axis": up_axis, "policy": policy, "device": device, "record": record},
     )
     defaults = {"benchmark": "scene" if scene is not None else "houses", "split": "demo"}
-    settings = sort_settings(
-        defaults | {"limit": _INSTRUCTIONS, "narrate": True} | values, frozen=False
-    )
+    settings = sort_settings(defaults | {"limit": _INSTRUCTIONS, "narrate": True} | values)
     if missing := missing_ros():
         _log.warning("running in one process, since the two nodes need %s", missing)
     run_evaluation(*settings, ros=not missing)

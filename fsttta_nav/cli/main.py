@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import typer
 
-from fsttta_nav.cli import bench, benchmarks, demo, look, robot, training
+from fsttta_nav.cli import bench, benchmarks, data, demo, look, robot, studies, training
 from fsttta_nav.errors import InputError, one_line, printable
 
 app = typer.Typer(
@@ -18,10 +18,13 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command("eval")(benchmarks.evaluate)
 app.command()(benchmarks.score)
+app.command()(studies.compare)
+app.command()(studies.report)
 app.command()(look.look)
 app.command()(robot.say)
 app.command()(robot.replay)
 app.add_typer(bench.app, name="bench")
+app.add_typer(data.app, name="data")
 app.command()(training.train)
 app.command()(training.blend)
 app.command()(training.calibrate)

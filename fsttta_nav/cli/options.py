@@ -15,9 +15,9 @@ def option(model: type[BaseModel], name: str) -> Any:
     """Make the option for a setting."""
     field = model.model_fields[name]
     notes = [constraints(field)]
-    notes += (
-        [] if field.is_required() or field.default in ("", None) else [f"default {field.default}"]
-    )
+    if not field.is_required() and field.default not in ("", None, ()):
+        values = field.default if isinstance(field.default, tuple) else [field.default]
+        notes.append(f"default {', '.join(map(str, values))}")
     detail = "; ".join(filter(None, notes))
     text = f"{field.description} ({detail})" if detail else field.description
     return typer.Option(help=text, show_default=False)
@@ -28,6 +28,7 @@ Data = Annotated[str | None, option(EvaluationSettings, "data")]
 Split = Annotated[str | None, option(EvaluationSettings, "split")]
 Policy = Annotated[str | None, option(AgentSettings, "policy")]
 Normalize = Annotated[str | None, option(AgentSettings, "normalize")]
+Precision = Annotated[str | None, option(AgentSettings, "precision")]
 Device = Annotated[str | None, option(AgentSettings, "device")]
 Record = Annotated[
     str | None, typer.Option(metavar="BAG", help="A new folder in which to record a rosbag2.")

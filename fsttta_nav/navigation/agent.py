@@ -17,12 +17,13 @@ from fsttta_nav.files import sha256_of
 from fsttta_nav.navigation.devices import choose_device
 from fsttta_nav.navigation.loading import (
     assemble_learning,
-    load_perception,
+    load_camera,
     load_policy,
     policy_path,
 )
 from fsttta_nav.navigation.memory import Memory
 from fsttta_nav.navigation.navigator import Navigator
+from fsttta_nav.navigation.rehearsal import rehearse
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
 from fsttta_nav.policy.concept.bundle import CONFIG_FILE, FIRST_BUNDLE, PERCEPTION_FILE, POLICY_FILE
 from fsttta_nav.records import (
@@ -32,7 +33,6 @@ from fsttta_nav.records import (
     Observation,
     Picture,
     Place,
-    Recognition,
     Sensors,
     Views,
 )
@@ -63,9 +63,11 @@ class Agent:
         self._device = choose_device(settings.device)
         self.rig = Rig(settings.camera)
         self.panorama: Panorama | None = None  # what the latest decision saw
-        policy = load_policy(settings.policy, self._device)
+        self._policy = policy = load_policy(settings.policy, self._device)
         self._learning = assemble_learning(policy, settings, self._read)
-        self._perception = load_perception(settings, self._device) if settings.use_camera else None
+        self._perception = (
+            load_camera(policy, settings, self._device) if settings.use_camera else None
+        )
         self._memory = Memory(settings.imagination.places, self._device)
         self._navigator = Navigator(
             policy,
@@ -80,20 +82,28 @@ class Agent:
         self.latencies: dict[str, float] = {}  # seconds for each stage of the latest decision
 
         # The concept policy's matrices are so small that a second thread only gets in the way.
-        small = policy.description.kind == "concept" and not settings.use_camera
-        threads = settings.threads or (1 if small else _DEFAULT_THREADS)
+        concepts = policy.description.kind == "concept"
+        threads = settings.threads or (
+            1 if concepts and not settings.use_camera else _DEFAULT_THREADS
+        )
         torch.set_num_threads(threads)
         files = [policy_path(settings.policy) / name for name in (CONFIG_FILE, PERCEPTION_FILE)]
         self.description = AgentDescription(
             settings=settings.model_dump(include=set(AgentSettings.model_fields)),
             policy=policy.description,
-            bundle_sha256=sha256_of(files) if settings.use_camera else None,
+            bundle_sha256=sha256_of(files) if settings.use_camera and concepts else None,
             device=self._device.type,
             threads=threads,
             versions={"fsttta_nav": __version__, "python": platform.python_version()}
             | {name: version(name) for name in ("torch", "numpy", "transformers")},
         )
         self._source_state = self.state_dict()
+
+    def warm_up(self) -> None:
+        """Pay for all that is slow the first time, and leave no trace of it."""
+        state = self.state_dict()
+        rehearse(self._navigator, self._policy, self._perception)
+        self.load_state_dict(state)
 
     def start(self, instruction: Instruction) -> None:
         """Begin an instruction, pre-empting any that is unfinished."""
@@ -129,7 +139,8 @@ class Agent:
             sensors.frame,
             thumbnail,
         )
-        recognitions = self._recognize(observation)
+        perception = self._perception
+        recognitions = perception.recognize(self._building, observation) if perception else ()
         seen = time.perf_counter()
         decision = self._navigator.step(observation)
         self.latencies = {
@@ -159,6 +170,10 @@ class Agent:
         if self._learning.feedback is None:
             raise InputError("feedback is off; set `feedback` to true")
         self._learning.feedback.report(instruction_id, success)
+
+    def freeze(self) -> None:
+        """Keep the policy's weights as they are now, for good."""
+        self._learning.frozen = True
 
     def forget_places(self) -> None:
         """Drop all that is tied to a position, since the world frame has moved."""
@@ -239,19 +254,7 @@ class Agent:
         raise InputError(f"there is no {lacking}; supply it, or change waypoints.source")
 
     def _read(self, building: str, views: Views) -> Views:
-        if self._perception is None:
-            return views
-        return self._perception.detect(self._perception.correct(building, views))
-
-    def _recognize(self, observation: Observation) -> tuple[Recognition, ...]:
-        """Let the calibration learn from a panorama, and then name what it shows."""
-        perception, scores = self._perception, observation.views
-        if perception is None:
-            return ()
-        if perception.offsets and not observation.blank:
-            perception.offsets.observe(self._building, observation.pose.position, scores)
-        named = perception.name_concepts(perception.correct(self._building, scores))
-        return tuple(map(Recognition, scores.yaws.tolist(), map(tuple, named)))
+        return self._perception.read(building, views) if self._perception else views
 
     def _see(self, sensors: Sensors) -> tuple[Views, Any]:
         """Return the raw views and, from a camera, a thumbnail."""

@@ -1,6 +1,7 @@
 """Choosing where to compute."""
 
 import logging
+import platform
 
 import torch
 
@@ -18,6 +19,16 @@ def choose_device(name: str) -> torch.device:
     if name == "cuda":
         raise InputError(f"device is cuda, but {_why_no_gpu()}; use cpu or auto")
     return torch.device("cpu")
+
+
+def describe_computer(device: torch.device) -> dict[str, object]:
+    """Say what a figure was measured on."""
+    cpu = f"{platform.machine()}, {torch.backends.cpu.get_cpu_capability()}"
+    return {
+        "device": torch.cuda.get_device_name(device) if device.type == "cuda" else cpu,
+        "threads": torch.get_num_threads(),
+        "torch": str(torch.__version__),
+    }
 
 
 def warn_of_fallback(name: str) -> None:

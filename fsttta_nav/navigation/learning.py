@@ -39,12 +39,13 @@ class Learning:
         self.method, self.feedback = method, feedback
         self._adapted, self._objective, self._guard = adapted, objective, guard
         self._rollbacks = 0
+        self.frozen = False  # if so, the weights stay as they are now
 
     def begin(self) -> None:
         """Learn from the reports that have come, before an instruction begins."""
         if self._objective is not None:
             self._objective.forget()
-        if self.feedback is not None:
+        if self.feedback is not None and not self.frozen:
             with self._moving_the_anchor():
                 self.feedback.learn()
 
@@ -52,6 +53,8 @@ class Learning:
         self, seen: Observation, assessment: Assessment, valid: Tensor, places: TopologicalMap
     ) -> Tensor:
         """Return the logits to act on, given the raw observation."""
+        if self.frozen:
+            return assessment.head().detach()
         if self._objective is None or self._guard is None:
             return self.method.step(assessment.head, valid)
         if not self._guard.admits(_fingerprint(seen), seen.blank) or self._guard.paused:
@@ -63,6 +66,8 @@ class Learning:
 
     def complete(self, trace: Trace | None, symptom: str) -> None:
         """Close an instruction that ran its course. `symptom` says how it was odd, if it was."""
+        if self.frozen:
+            return
         self.method.end_episode()
         if self.feedback is not None and trace is not None:
             self.feedback.keep(trace)

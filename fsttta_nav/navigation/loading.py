@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from fsttta_nav.adaptation.fstta import Fstta
 from fsttta_nav.adaptation.guard import Guard
-from fsttta_nav.adaptation.method import Frozen, Method, entropy
+from fsttta_nav.adaptation.method import entropy
 from fsttta_nav.errors import InputError
 from fsttta_nav.navigation.feedback import Feedback
 from fsttta_nav.navigation.learning import Learning
+from fsttta_nav.navigation.methods import make_method
 from fsttta_nav.navigation.objectives import Objective
 from fsttta_nav.perception.calibration import Calibration
+from fsttta_nav.perception.panoramas import Perception
 from fsttta_nav.policy.concept.bundle import FIRST_BUNDLE, PERCEPTION_FILE, SHIPPED_BUNDLE, Bundle
 from fsttta_nav.policy.concept.policy import ConceptPolicy
 from fsttta_nav.policy.duet.policy import DuetPolicy
@@ -43,34 +44,37 @@ def load_policy(name: str | Path = "", device: torch.device | str = "cpu") -> Po
     path = policy_path(name)
     if path.is_dir():
         return ConceptPolicy.load(Bundle.open(path), torch.device(device))
-    return DuetPolicy(path, torch.device(device))
+    return DuetPolicy.load(path, torch.device(device))
 
 
 def assemble_learning(
     policy: Policy, settings: AgentSettings, read: Callable[[str, Views], Views]
 ) -> Learning:
     """Put together what the settings let change the policy's weights."""
-    adapted, objective, feedback = policy.adapted_parameters(), None, None
-    method: Method = Frozen()
-    if settings.adapt != "none":
-        objective = Objective(settings.objective) if settings.adapt == "fstta-robust" else None
-        method = Fstta(adapted, settings.fstta, objective or entropy)
+    objective = Objective(settings.objective) if settings.adapt == "fstta-robust" else None
+    method, feedback = make_method(policy, settings, objective or entropy), None
     if settings.feedback:
         if not isinstance(policy, ConceptPolicy):
             raise InputError("feedback needs a concept policy; a DUET checkpoint cannot take it")
         feedback = Feedback(policy, settings.hindsight, read)
     guard = Guard(settings.guard) if objective or feedback else None
-    return Learning(method, adapted, objective, feedback, guard)
+    return Learning(method, policy.adapted_parameters(), objective, feedback, guard)
+
+
+def load_camera(policy: Policy, settings: AgentSettings, device: torch.device) -> Perception:
+    """Load what turns panoramas into this policy's views."""
+    if isinstance(policy, DuetPolicy):
+        from fsttta_nav.perception.vit import VitPerception
+
+        return VitPerception(policy.description.view_width, settings, device)
+    return load_perception(settings, device)
 
 
 def load_perception(settings: AgentSettings, device: torch.device) -> "ConceptPerception":
     """Load the image encoder that the policy's bundle names."""
     path = policy_path(settings.policy)
     if not path.is_dir():
-        raise InputError(
-            f"the DUET checkpoint {path} needs stored features and cannot see through a camera; "
-            "use the shipped policy for pixels, or set use_camera to false"
-        )
+        raise InputError(f"the DUET checkpoint {path} sees no concepts; give a bundle")
     bundle = Bundle.open(path)
     config = bundle.config.perception
     if config is None:
@@ -79,7 +83,7 @@ def load_perception(settings: AgentSettings, device: torch.device) -> "ConceptPe
     from fsttta_nav.perception.concepts import ConceptPerception
     from fsttta_nav.perception.siglip import ImageEncoder
 
-    encoder = ImageEncoder(config, device, settings.encoder)
+    encoder = ImageEncoder(config, device, settings.encoder, settings.precision)
     tensors = bundle.read_tensors(PERCEPTION_FILE)
     layers = len(encoder.normalized_blocks)
     shapes = Calibration.shapes(len(bundle.config.concepts), layers, encoder.width)

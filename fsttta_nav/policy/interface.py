@@ -50,5 +50,8 @@ class Policy(Protocol):
     def adapted_parameters(self) -> list[nn.Parameter]:
         """Return the gains and biases of the last four LayerNorms."""
 
+    def head_layers(self) -> list[nn.Linear]:
+        """Return the first layer of each head that the actions' logits depend on."""
+
     def begin(self, instruction: Instruction) -> PolicyEpisode:
         """Encode an instruction."""

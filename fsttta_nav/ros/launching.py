@@ -22,6 +22,7 @@ AGENT_ARGUMENTS = (
     "feedback",
     "encoder",
     "device",
+    "precision",
 )
 
 

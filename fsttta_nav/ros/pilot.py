@@ -70,6 +70,7 @@ class Pilot:
             parts.callback(feed.close)
             self._inbox = Inbox(settings, feed.describe)
             agent = Agent(settings)
+            agent.warm_up()
             resumed = resume(agent, settings)
             self.description, self._recorder = agent.description, None
             problems = {"controller": self.controller.problem}

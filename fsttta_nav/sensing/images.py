@@ -30,6 +30,12 @@ def write_png(path: Path, image: Image) -> None:
     write_atomically(path, cv2.imencode(".png", image[..., ::-1])[1].tobytes())
 
 
+def image_files(folder: Path) -> list[Path]:
+    """Return a folder's JPEG and PNG files, without hidden ones."""
+    visible = (path for path in folder.iterdir() if not path.name.startswith("."))
+    return sorted(path for path in visible if path.suffix.lower() in (".jpg", ".jpeg", ".png"))
+
+
 def read_image(path: Path) -> Image:
     """Read an image file."""
     try:

@@ -1,6 +1,7 @@
 """Perspective views cut from an equirectangular panorama."""
 
 import math
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
@@ -65,46 +66,64 @@ def turn_panorama(panorama: Pixels, from_yaw: float, to_yaw: float) -> Pixels:
     return np.roll(panorama, columns_to_world(from_yaw, width) - columns_to_world(to_yaw, width), 1)
 
 
-class ViewCutter:
-    """Cuts level, square views at evenly spaced bearings, the first at the panorama's centre."""
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Square pinhole views. Yaws count from the panorama's centre."""
 
-    def __init__(self, count: int, field_of_view: float, size: int, device: torch.device) -> None:
-        self.bearings: Floats = wrap(np.arange(count) * math.tau / count)
-        self._size = size
-        focal_length = size / 2 / math.tan(field_of_view / 2)
-        self._height = height = round(_OVERSAMPLING * math.pi * focal_length)
+    yaws: Floats  # (views,)
+    elevations: Floats  # (views,)
+    focal_lengths: tuple[float, float]  # pixels: across, and upwards
+    size: int
+
+    def directions(self) -> tuple[Floats, Floats]:
+        """Return each pixel's bearing and elevation, (views, size, size)."""
         # x is forward, y left and z up, so both fall along the image's axes.
-        across = (size - 1) / 2 - np.arange(size)
-        left, up = np.meshgrid(across, across)
-        bearings, elevations = directions_of(
-            np.stack([np.full_like(up, focal_length), left, up], -1)
-        )
-        columns = column_from_bearing(wrap(self.bearings[:, None, None] + bearings), 2 * height)
-        rows = np.broadcast_to(row_from_elevation(elevations, height), columns.shape)
+        across = (self.size - 1) / 2 - np.arange(self.size)
+        left, up = np.meshgrid(*(across / each for each in self.focal_lengths))
+        tilts = self.elevations[:, None, None]
+        forward, up = np.cos(tilts) - up * np.sin(tilts), np.sin(tilts) + up * np.cos(tilts)
+        bearings, elevations = directions_of(np.stack(np.broadcast_arrays(forward, left, up), -1))
+        return wrap(self.yaws[:, None, None] + bearings), elevations
+
+
+def level_views(count: int, field_of_view: float, size: int) -> Layout:
+    """Return level views at evenly spaced yaws, the first at 0."""
+    yaws, focal_length = (
+        wrap(np.arange(count) * math.tau / count),
+        size / 2 / math.tan(field_of_view / 2),
+    )
+    return Layout(yaws, np.zeros(count), (focal_length, focal_length), size)
+
+
+class ViewCutter:
+    """Cuts all of a layout's views at once, by a sampling grid that is made only once."""
+
+    def __init__(self, layout: Layout, device: torch.device) -> None:
+        self._count, self._size = len(layout.yaws), layout.size
+        self._height = height = round(_OVERSAMPLING * math.pi * max(layout.focal_lengths))
+        bearings, elevations = layout.directions()
+        columns = column_from_bearing(bearings, 2 * height)
+        rows = row_from_elevation(elevations, height)
         # In grid_sample's [-1, 1], for a panorama with one column wrapped round on each side.
         grid = np.stack([(columns + 1.5) / (height + 1) - 1, (2 * rows + 1) / height - 1], -1)
-        self._grid = torch.from_numpy(grid.reshape(1, -1, size, 2)).to(device, torch.float32)
+        self._grid = torch.from_numpy(grid.reshape(1, -1, layout.size, 2)).to(device, torch.float32)
 
     def shares(self, covered: Mask) -> Floats:
         """Return the share of each view that a panorama's mask, (height, width), covers."""
         mask = torch.from_numpy(covered).to(self._grid)[None, None]
         views = functional.grid_sample(mask, self._grid, padding_mode="border", align_corners=False)
-        return views.view(len(self.bearings), -1).mean(1).cpu().double().numpy()
+        return views.view(self._count, -1).mean(1).cpu().double().numpy()
 
     def __call__(self, panorama: Image) -> Tensor:
         """Return (views, 3, size, size) in [0, 1], on the cutter's device."""
-        pixels = torch.from_numpy(np.require(panorama, requirements=["C", "W"])).to(
-            self._grid.device
-        )
+        pixels = torch.from_numpy(np.require(panorama, requirements=["C", "W"]))
+        pixels = pixels.to(self._grid.device)[None].permute(0, 3, 1, 2)
         size = (self._height, 2 * self._height)
-        # A channel at a time, since a 70-megapixel photograph is large in float32.
-        channels = [
-            functional.interpolate(
-                channel[None, None].float(), size, mode="bilinear", antialias=True
-            )
-            for channel in pixels.unbind(2)
-        ]
-        wrapped = functional.pad(torch.cat(channels, 1), (1, 1, 0, 0), mode="circular")
+        # A CPU resizes bytes many times quicker than floats; CUDA has no kernel for them.
+        resized = functional.interpolate(
+            pixels.float() if pixels.is_cuda else pixels, size, mode="bilinear", antialias=True
+        )
+        wrapped = functional.pad(resized, (1, 1, 0, 0), mode="circular").float()
         views = functional.grid_sample(
             wrapped, self._grid, padding_mode="border", align_corners=False
         )

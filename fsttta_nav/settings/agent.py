@@ -1,10 +1,22 @@
 """What decides, and how it adapts."""
 
+from collections.abc import Mapping
+from importlib.metadata import EntryPoints, entry_points
 from typing import Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from fsttta_nav.adaptation.baselines.settings import (
+    CottaSettings,
+    EataSettings,
+    NoteSettings,
+    SarSettings,
+    TentSettings,
+    VidaSettings,
+)
 from fsttta_nav.adaptation.settings import (
+    FAST_ALONE,
+    NO_SLOW,
     PRESETS,
     ROBUST,
     FindSettings,
@@ -15,6 +27,20 @@ from fsttta_nav.adaptation.settings import (
 from fsttta_nav.settings.learning import CalibrationSettings, HindsightSettings, ImaginationSettings
 from fsttta_nav.settings.sensors import CameraSettings, WaypointSettings
 
+# What each form of FSTTA changes in its preset.
+FSTTA_FORMS: dict[str, Mapping[str, object]] = {
+    "fstta": {},
+    "fstta-robust": ROBUST,
+    "fstta-fast": FAST_ALONE,
+    "fstta-no-slow": NO_SLOW,
+}
+_METHODS = ["none", *FSTTA_FORMS, "tent", "tent-stable", "eata", "sar", "cotta", "note", "vida"]
+
+
+def installed_methods() -> EntryPoints:
+    """Return the adaptation methods that other packages offer."""
+    return entry_points(group="fsttta_nav.methods")
+
 
 class AgentSettings(SettingsModel):
     """What decides, and how it adapts."""
@@ -22,16 +48,19 @@ class AgentSettings(SettingsModel):
     policy: str = Field(
         "", description="A bundle folder or a DUET checkpoint; empty for the shipped policy."
     )
-    adapt: Literal["none", "fstta", "fstta-robust"] = Field(
-        "fstta-robust", description="How the policy is adapted."
+    adapt: str = Field(
+        "fstta-robust",
+        description="How the policy is adapted; also any method that another package adds.",
+        examples=_METHODS,
     )
+    method_options: str = Field("", description="Passed as it is to such a method.")
     objective: Literal["entropy", "steady-stop", "consistency", "foresight"] = Field(
         "entropy", description="What `fstta-robust` minimises."
     )
     preset: Literal["duet", "hm3d", "r2r-ce"] = Field(
         "duet", description="Which of the paper's settings FSTTA starts from."
     )
-    normalize: Literal["none", "find", "find-selective", "auto"] = Field(
+    normalize: Literal["none", "tbn", "alpha-bn", "iabn", "find", "find-selective", "auto"] = Field(
         "auto", description="How the image encoder is normalised; auto also calibrates."
     )
     memory: bool = Field(False, description="Remember the building, and search it in imagination.")
@@ -40,10 +69,13 @@ class AgentSettings(SettingsModel):
         True, description="See through the camera; if false, take features from `viewpoint`."
     )
     encoder: str = Field(
-        "", description="A folder that holds the bundle's image encoder; empty to load it by name."
+        "", description="A folder that holds the image encoder; empty to load it by name."
     )
     device: Literal["auto", "cpu", "cuda"] = Field(
         "auto", description="Where to compute; auto warns if it falls back to the CPU."
+    )
+    precision: Literal["auto", "exact", "accurate", "fast"] = Field(
+        "auto", description="Of the image encoder; auto is accurate where that can run."
     )
     threads: int = Field(0, ge=0, le=256, description="CPU threads; 0 chooses for the model.")
     max_decisions: int = Field(15, ge=1, le=99, description="Decisions in one instruction.")
@@ -58,6 +90,25 @@ class AgentSettings(SettingsModel):
     calibration: CalibrationSettings = CalibrationSettings()
     imagination: ImaginationSettings = ImaginationSettings()
     hindsight: HindsightSettings = HindsightSettings()
+    tent: TentSettings = TentSettings()
+    eata: EataSettings = EataSettings()
+    sar: SarSettings = SarSettings()
+    cotta: CottaSettings = CottaSettings()
+    note: NoteSettings = NoteSettings()
+    vida: VidaSettings = VidaSettings()
+
+    @field_validator("adapt")
+    @classmethod
+    def _is_a_method(cls, name: str) -> str:
+        if name not in _METHODS and name not in (others := sorted(installed_methods().names)):
+            raise ValueError(f"must be one of {', '.join(_METHODS + others)}")
+        return name
+
+    @model_validator(mode="after")
+    def _feedback_can_move_the_weights(self) -> "AgentSettings":
+        if self.feedback and self.adapt not in ("none", *FSTTA_FORMS):
+            raise ValueError(f"feedback works beside FSTTA or none, but {self.adapt} would undo it")
+        return self
 
     @model_validator(mode="before")
     @classmethod
@@ -66,6 +117,5 @@ class AgentSettings(SettingsModel):
         if not isinstance(values, dict) or not isinstance(values.get("fstta", {}), dict):
             return values
         base = PRESETS.get(str(values.get("preset")), PRESETS["duet"]).model_dump()
-        if values.get("adapt") != "fstta":
-            base |= ROBUST
+        base |= FSTTA_FORMS.get(str(values.get("adapt")), ROBUST)
         return values | {"fstta": base | values.get("fstta", {})}

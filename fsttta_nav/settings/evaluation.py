@@ -13,17 +13,21 @@ from fsttta_nav.settings.parsing import Listed
 class EvaluationSettings(SettingsModel):
     """Which episodes are played: the simulator bridge's parameters."""
 
-    benchmark: Literal["reverie", "r2r", "r2r-ce", "tour", "houses", "scene"] = Field(
+    benchmark: Literal["reverie", "r2r", "soon", "r2r-ce", "tour", "houses", "scene"] = Field(
         "reverie", description="What to run."
     )
     data: Path | None = Field(
         None, description="A folder in DUET's layout, a tour's folder, or a scene's .glb file."
     )
     split: str = Field(
-        "val_unseen", pattern=r"^[\w-]+$", description="Ignored for a tour and a scene."
+        "val_unseen",
+        pattern=r"^[\w-]+(\+[\w-]+)*$",
+        description="Ignored for a tour and a scene. On a graph, A+B mixes two.",
     )
     out: Path = Field(Path("runs/sim"), description="The folder that the results are written to.")
     orders: int = Field(1, ge=1, le=1000, description="Episode orders, each from a reset.")
+    first_order: int = Field(0, ge=0, le=999, description="The number of the first of them.")
+    by_building: bool = Field(False, description="Finish each building before the next.")
     seed: int = Field(0, ge=0, description="Shuffles the episodes.")
     limit: int = Field(0, ge=0, description="Episodes to keep after shuffling; 0 for all.")
     carry_over: bool = Field(False, description="Play the orders as one stream, without resets.")
@@ -37,10 +41,11 @@ class EvaluationSettings(SettingsModel):
     report_errors: float = Field(0.0, ge=0, le=0.5, description="Share of feedback that is wrong.")
     report_delay: int = Field(0, ge=0, le=99, description="Instructions by which it comes late.")
     view_features: str = Field(
-        "", description="An HDF5 store of view features; empty for DUET's own file."
+        "", description="An HDF5 or LMDB store of view features; empty for the usual one."
     )
-    object_features: str = Field(
-        "", description="An HDF5 store of object features; empty for DUET's own file."
+    object_features: str = Field("", description="The same, of object features.")
+    skyboxes: str = Field(
+        "", description="Matterport3D's folder of scans, to show pixels on its graphs."
     )
     episodes_file: str = Field(
         "", description="An R2R-CE .json.gz file; empty for the newest version in `data`."
@@ -93,7 +98,9 @@ class EvaluationSettings(SettingsModel):
             return {"use_camera": self.mesh_folder is not None, "preset": "r2r-ce"}
         if self.benchmark in ("houses", "scene"):
             return {"use_camera": True}
-        return {"use_camera": self.benchmark == "tour", "waypoints.source": "graph"}
+        pixels = self.benchmark == "tour" or bool(self.skyboxes)
+        limit = {"max_decisions": 20} if self.benchmark == "soon" else {}
+        return {"use_camera": pixels, "waypoints.source": "graph", **limit}
 
 
 class ReplaySettings(SettingsModel):

@@ -100,7 +100,8 @@ def declarations(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[str
 
 def constraints(field: FieldInfo) -> str:
     """Put a setting's choices or range into words."""
-    if choices := [each for each in get_args(field.annotation) if isinstance(each, str)]:
+    literals = [each for each in get_args(field.annotation) if isinstance(each, str)]
+    if choices := field.examples or literals:
         return "one of " + ", ".join(choices)
     words = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
     return ", ".join(

@@ -61,6 +61,12 @@ class _Viewpoint(BaseModel):
     unobstructed: list[bool]
 
 
+def read_rotations(path: Path) -> dict[str, Floats]:
+    """Return the rotation, (3, 3), of each viewpoint's camera in a connectivity file."""
+    viewpoints = read_json(path, list[_Viewpoint])
+    return {each.image_id: np.reshape(each.pose, (4, 4))[:3, :3] for each in viewpoints}
+
+
 def read_connectivity(path: Path) -> Graph:
     """Read a `<scan>_connectivity.json` file."""
     viewpoints = read_json(path, list[_Viewpoint])

@@ -15,11 +15,10 @@ from fsttta_nav.perception.config import PerceptionConfig
 from fsttta_nav.perception.siglip import ImageEncoder, embed_concepts
 from fsttta_nav.policy.concept.bundle import PERCEPTION_FILE, Bundle
 from fsttta_nav.progress import track
-from fsttta_nav.sensing.images import read_image
-from fsttta_nav.sensing.views import ViewCutter, read_panorama
+from fsttta_nav.sensing.images import image_files, read_image
+from fsttta_nav.sensing.views import ViewCutter, level_views, read_panorama
 from fsttta_nav.sim.corruptions import CORRUPTIONS
 
-_SUFFIXES = (".jpg", ".jpeg", ".png")
 _MAX_PANORAMAS = 200
 _PHOTOS_PER_FOLDER = 48  # so that photographs do not outweigh the panoramas' views
 _GATE_MARGIN = 1.2  # over the highest shift score of a clean batch
@@ -42,15 +41,15 @@ def read_batches(
     panoramas: Path, photos: Path | None, config: PerceptionConfig, device: torch.device
 ) -> list[Tensor]:
     """Return batches like a panorama's: its views, or as many photographs from one folder."""
-    cut = ViewCutter(config.views, config.field_of_view, config.image_size, device)
-    files = _images_in(panoramas)
+    cut = ViewCutter(level_views(config.views, config.field_of_view, config.image_size), device)
+    files = image_files(panoramas)
     if not 1 < len(files) <= _MAX_PANORAMAS:
         raise InputError(f"{panoramas} holds {len(files)} images; give 2 to {_MAX_PANORAMAS}")
     batches = [cut(read_panorama(path)) for path in files]
     if photos is None:
         return batches
     for folder in (photos, *sorted(path for path in photos.iterdir() if path.is_dir())):
-        images = [_square(path, config) for path in _images_in(folder)[:_PHOTOS_PER_FOLDER]]
+        images = [_square(path, config) for path in image_files(folder)[:_PHOTOS_PER_FOLDER]]
         for start in range(0, len(images) - config.views + 1, config.views):
             batches.append(torch.cat(images[start : start + config.views]).to(device))
     if len(batches) == len(files):
@@ -114,11 +113,6 @@ def check_find(bundle: Bundle, batches: list[Tensor]) -> dict[str, FindCheck]:
             opened = bool(shift > config.shift_threshold)
             found.append([opened, *kept, kept[opened]])
     return {name: FindCheck(*torch.tensor(found).mean(0).tolist()) for name, found in rows.items()}
-
-
-def _images_in(folder: Path) -> list[Path]:
-    visible = (path for path in folder.iterdir() if not path.name.startswith("."))
-    return sorted(path for path in visible if path.suffix.lower() in _SUFFIXES)
 
 
 def _square(path: Path, config: PerceptionConfig) -> Tensor:

@@ -102,7 +102,7 @@ def test_a_duet_checkpoint_runs_on_the_nearest_viewpoints_features(data, tmp_pat
     checkpoint = write_checkpoint(tmp_path / "duet", tensors)
     # The small checkpoint has 200 words, so BERT's own tokenizer would not fit it.
     encoded = SimpleNamespace(input_ids=[101, 7, 102])
-    monkeypatch.setattr(DuetPolicy, "_tokenizer", staticmethod(lambda text: encoded))
+    monkeypatch.setattr(DuetPolicy, "tokenizer", staticmethod(lambda text: encoded))
     options = ["--policy", checkpoint, "--set", f"view_features={tmp_path / 'views.hdf5'}"]
     finished = run(*command("eval", data), *options, "--out", tmp_path)
     assert finished.status == 0, finished.err

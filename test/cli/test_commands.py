@@ -71,7 +71,10 @@ def test_a_test_split_gives_a_submission_but_no_score(evaluate, dataset_folder):
     ("options", "cause"),
     [
         (["--split", "val"], "the splits there are test, train, val_unseen"),
-        (["--adapt", "tent"], "'none', 'fstta' or 'fstta-robust', got 'tent'"),
+        (["--adapt", "tnet"], "cotta, note, vida, got 'tnet'"),
+        (["--adapt", "tent", "--feedback"], "tent would undo it"),
+        (["--split", "val_unseen+val_unseen"], "share instructions"),
+        (["--split", "val_unseen+test"], "no public goals"),
         (["--frozen", "--adapt", "fstta"], "contradicts"),
         (["--set", "instruction=go"], "only for houses and scene"),
         (["--set", "waypoints.source=scan"], "waypoints.source to graph"),

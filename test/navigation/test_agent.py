@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from fsttta_nav.benchmarks.datasets import read_dataset
+from fsttta_nav.benchmarks.sources import open_photographs
 from fsttta_nav.errors import InputError
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.devices import warn_of_fallback
@@ -13,7 +14,6 @@ from fsttta_nav.policy.duet.inputs import VIEW_ELEVATIONS, VIEW_YAWS
 from fsttta_nav.records import Ending, Instruction, Objects, Views
 from fsttta_nav.settings import AgentSettings
 from fsttta_nav.sim.graph_world import GraphWorld
-from fsttta_nav.sim.photographs import Photograph, PhotographSource
 
 from support.data import TO_KITCHEN
 from support.models import duet_tensors, write_checkpoint
@@ -26,7 +26,7 @@ needs_no_gpu = pytest.mark.skipif(torch.cuda.is_available(), reason="there is a 
 def walk(tour_folder):
     """The sensor data along one path, which is replayed whatever the agent decides."""
     tour = read_dataset("tour", tour_folder)
-    source = PhotographSource({name: Photograph(*each) for name, each in tour.photographs.items()})
+    source = open_photographs(tour, None).source
     world = GraphWorld("tour", tour.graphs["tour"], source, "start", 0.0)
     steps = [world.sense()]
     for place in TO_KITCHEN[1:]:
@@ -76,9 +76,14 @@ def test_state_from_another_policy_is_refused(tmp_path):
         duet.load_state_dict(Agent(settings("", use_camera=False)).state_dict())
 
 
-def test_a_duet_checkpoint_cannot_be_given_a_camera(tmp_path):
-    with pytest.raises(InputError, match="cannot see through a camera"):
-        Agent(settings(write_checkpoint(tmp_path / "a", duet_tensors())))
+@pytest.mark.parametrize(
+    "changes", [{}, {"adapt": "fstta-robust", "normalize": "auto", "memory": True}]
+)
+def test_warming_up_leaves_no_trace(pixel_bundle, walk, changes):
+    cold, warm = (Agent(settings(pixel_bundle, **changes)) for _ in range(2))
+    warm.warm_up()
+    assert replay(warm, walk, 5) == replay(cold, walk, 5)
+    assert warm.adaptation() == cold.adaptation()
 
 
 @needs_no_gpu
@@ -120,6 +125,7 @@ def test_the_gpu_agrees_with_the_cpu(pixel_bundle, walk, tmp_path, normalize, mo
     if normalize == "duet":
         policy, changes = write_checkpoint(tmp_path / "a", duet_tensors()), {"use_camera": False}
         walk = with_features(walk)
+    changes["precision"] = "exact"
     cpu, gpu = (Agent(settings(policy, device=device, **changes)) for device in ("cpu", "cuda"))
     assert replay(gpu, walk, 5) == pytest.approx(replay(cpu, walk, 5), abs=1e-2)
     assert gpu.adaptation().fast == cpu.adaptation().fast > 0

@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from fsttta_nav.benchmarks.datasets import read_dataset
+from fsttta_nav.benchmarks.stores import OBJECT_STORES, VIEW_STORE
 from fsttta_nav.errors import InputError
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.loading import load_policy
@@ -16,7 +17,7 @@ from fsttta_nav.policy.duet.network import DuetShape
 from fsttta_nav.policy.duet.policy import DuetEpisode
 from fsttta_nav.records import Instruction
 from fsttta_nav.settings import AgentSettings
-from fsttta_nav.sim.feature_stores import OBJECT_STORE, VIEW_STORE, FeatureSource
+from fsttta_nav.sim.feature_stores import FeatureSource
 from fsttta_nav.sim.graph_world import GraphWorld
 
 from support.models import SMALL_DUET, duet_tensors, write_checkpoint
@@ -32,7 +33,7 @@ def test_every_logit_matches_the_official_agent(real_data, benchmark, monkeypatc
     checkpoint = root / benchmark.upper() / "trained_models" / "best_val_unseen"
     frozen = {"adapt": "none", "use_camera": False, "waypoints": {"source": "graph"}}
     agent = Agent(AgentSettings(policy=str(checkpoint), threads=1, **frozen))
-    objects = root / OBJECT_STORE if benchmark == "reverie" else None
+    objects = root / OBJECT_STORES[benchmark] if benchmark == "reverie" else None
     source, dataset = (
         FeatureSource(root / VIEW_STORE, 32, objects, 32),
         read_dataset(benchmark, root),
@@ -136,7 +137,7 @@ def test_text_is_tokenised_as_the_stored_ids_were(real_data):
     root = real_data / "duet_reference"
     policy = load_policy(root / "R2R" / "trained_models" / "best_val_unseen")
     for episode in read_dataset("r2r", root).episodes:
-        ids = policy._tokenizer(episode.instruction.text).input_ids
+        ids = policy.tokenizer(episode.instruction.text).input_ids
         assert tuple(ids) == episode.instruction.token_ids
 
 

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from fsttta_nav.errors import InputError
 from fsttta_nav.sensing.images import read_image
-from fsttta_nav.sensing.views import ViewCutter, read_panorama, turn_panorama
+from fsttta_nav.sensing.views import ViewCutter, level_views, read_panorama, turn_panorama
 
 from support.data import panorama
 
-cut = ViewCutter(4, math.pi / 2, 200, torch.device("cpu"))
+cut = ViewCutter(level_views(4, math.pi / 2, 200), torch.device("cpu"))
 
 
 def spot(column, row=180, width=720):

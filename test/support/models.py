@@ -12,7 +12,7 @@ from fsttta_nav.policy.concept.bundle import PERCEPTION_FILE, SHIPPED_BUNDLE, Bu
 from fsttta_nav.policy.description import PolicyDescription
 from fsttta_nav.policy.duet.network import DuetNetwork, DuetShape
 from fsttta_nav.policy.interface import Assessment
-from fsttta_nav.sensing.views import ViewCutter
+from fsttta_nav.sensing.views import ViewCutter, level_views
 
 from support.data import panorama
 
@@ -35,7 +35,10 @@ def write_pixel_bundle(root):
         encoder=str(root / "encoder"), image_size=32, normalized_layers=3, shift_threshold=0.3
     )
     cpu = torch.device("cpu")
-    encoder, cut = ImageEncoder(config, cpu), ViewCutter(8, config.field_of_view, 32, cpu)
+    encoder, cut = (
+        ImageEncoder(config, cpu),
+        ViewCutter(level_views(8, config.field_of_view, 32), cpu),
+    )
     with InputRecorder(encoder.normalized_blocks) as recorder:
         for seed in range(8):
             encoder(cut(panorama(seed)))
@@ -78,3 +81,15 @@ class ScriptedPolicy:
         row = self.script[observation.place_id]
         names = ["stop", *(place.id for place in places.places)]
         return Assessment(lambda: torch.tensor([float(row.get(name, -9)) for name in names]))
+
+
+def write_vit(folder):
+    """A tiny ViT for `SMALL_DUET`."""
+    import transformers
+
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
+    transformers.ViTModel(
+        transformers.ViTConfig(num_hidden_layers=1, patch_size=56, **sizes)
+    ).save_pretrained(folder)
+    return folder

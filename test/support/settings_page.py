@@ -4,6 +4,7 @@ from pathlib import Path
 
 from fsttta_nav.settings import EvaluationSettings, NodeSettings, constraints, declarations
 from fsttta_nav.settings.evaluation import LoadSettings, ReplaySettings
+from fsttta_nav.settings.studies import NormalizationStudySettings, SpeedSettings
 from fsttta_nav.training.config import TrainingConfig
 
 PAGE = Path(__file__).parents[2] / "docs" / "settings.md"
@@ -19,6 +20,8 @@ SECTIONS = {
     "The bridge, `eval`, `score` and `demo`": EvaluationSettings,
     "`replay`, which also takes the navigator's": ReplaySettings,
     "`bench load`, which also takes the navigator's": LoadSettings,
+    "`bench speed`, which also takes the agent's": SpeedSettings,
+    "`bench find`": NormalizationStudySettings,
     "`train`": TrainingConfig,
 }
 
@@ -29,7 +32,8 @@ def page():
         lines += [f"## {title}", "", "| Key | Default | Range | Meaning |", "|---|---|---|---|"]
         for name, field in sorted(declarations(model), key=lambda each: "." in each[0]):
             unset = field.is_required() or field.default in ("", None, ())
-            default = "" if unset else f"`{str(field.default).lower()}`"
+            values = field.default if isinstance(field.default, tuple) else [field.default]
+            default = "" if unset else f"`{', '.join(map(str, values)).lower()}`"
             lines.append(f"| `{name}` | {default} | {constraints(field)} | {field.description} |")
         lines.append("")
     return "\n".join(lines)

@@ -81,7 +81,8 @@ def read_r2r_ce(settings: EvaluationSettings) -> Episodes:
         except InputError as error:
             raise InputError(f"{path}: episode {item.episode_id}: {error}") from error
 
-    chosen = episode_orders([each.instruction for each in episodes.values()], settings)[0]
+    instructions = [each.instruction for each in episodes.values()]
+    chosen = episode_orders(instructions, settings)[settings.first_order]
     files = {each.building: _site_file(each.building, settings) for each in chosen}
     build = _site_builder(settings)
     sites = {building: build(files[building]) for building in sorted(files)}

@@ -1,6 +1,7 @@
 """The concept policy, as the navigator uses it."""
 
 from dataclasses import replace
+from typing import cast
 
 import torch
 from torch import nn
@@ -51,6 +52,12 @@ class ConceptPolicy:
     def adapted_parameters(self) -> list[nn.Parameter]:
         """Return the parameters of the layers that the bundle names."""
         return parameters_of(self.network, self._adapted_layers)
+
+    def head_layers(self) -> list[nn.Linear]:
+        """Return the first layer of each head."""
+        network = self.network
+        heads = network.move_head, network.stop_head, network.goal_head
+        return [cast(nn.Linear, head[0]) for head in heads]
 
     @torch.no_grad()
     def begin(self, instruction: Instruction) -> "ConceptEpisode":

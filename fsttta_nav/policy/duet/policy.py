@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
@@ -25,24 +25,34 @@ TOKENIZER = "google-bert/bert-base-uncased"
 class DuetPolicy:
     """An official checkpoint with DUET's input conventions."""
 
-    def __init__(self, checkpoint: Path, device: torch.device) -> None:
-        self.network = load_checkpoint(checkpoint).to(device)
-        self._device = device
+    def __init__(self, network: DuetNetwork, sha256: str = "") -> None:
+        self.network, self._device = network, next(network.parameters()).device
         self.description = PolicyDescription(
             kind="duet",
-            sha256=sha256_of([checkpoint]),
+            sha256=sha256,
             view_width=self.network.shape.view_width,
             object_width=self.network.shape.object_width,
         )
+
+    @staticmethod
+    def load(checkpoint: Path, device: torch.device) -> "DuetPolicy":
+        """Load an official checkpoint."""
+        return DuetPolicy(load_checkpoint(checkpoint).to(device), sha256_of([checkpoint]))
 
     def adapted_parameters(self) -> list[nn.Parameter]:
         """Return the gains and biases of the last four LayerNorms."""
         return parameters_of(self.network, self.network.last_layer_norms())
 
+    def head_layers(self) -> list[nn.Linear]:
+        """Return the first layer of the global, the local and the fusion head."""
+        network = self.network
+        heads = network.global_sap_head, network.local_sap_head, network.sap_fuse_linear
+        return [cast(nn.Linear, head.net[0]) for head in heads]
+
     @torch.no_grad()
     def begin(self, instruction: Instruction) -> "DuetEpisode":
         """Encode an instruction, from its stored token ids if it has them."""
-        token_ids = instruction.token_ids or self._tokenizer(instruction.text).input_ids
+        token_ids = instruction.token_ids or self.tokenizer(instruction.text).input_ids
         if not all(0 <= token < self.network.shape.words for token in token_ids):
             raise InputError(f"instruction {instruction.id!r} has a token id that BERT lacks")
         tokens = torch.tensor(token_ids[:MAX_TOKENS], device=self._device)
@@ -50,7 +60,8 @@ class DuetPolicy:
         return DuetEpisode(self.network, self.network.encode_text(tokens), notices)
 
     @cached_property
-    def _tokenizer(self) -> Any:
+    def tokenizer(self) -> Any:
+        """BERT's tokenizer, which is loaded when it is first needed."""
         from transformers import AutoTokenizer  # slow to import, and `_enc` files do without it
 
         try:

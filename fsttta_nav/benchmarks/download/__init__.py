@@ -1,0 +1,1 @@
+"""Fetching the public data, and saying what a data folder holds."""

@@ -1,0 +1,42 @@
+"""Making the adaptation method that the settings name."""
+
+from collections.abc import Callable
+
+from fsttta_nav.adaptation.baselines.cotta import Cotta
+from fsttta_nav.adaptation.baselines.eata import Eata
+from fsttta_nav.adaptation.baselines.note import Note
+from fsttta_nav.adaptation.baselines.sar import Sar
+from fsttta_nav.adaptation.baselines.tent import Tent
+from fsttta_nav.adaptation.baselines.vida import Vida
+from fsttta_nav.adaptation.fstta import Fstta
+from fsttta_nav.adaptation.method import Frozen, Loss, Method
+from fsttta_nav.adaptation.plugins import Host
+from fsttta_nav.errors import InputError, one_line
+from fsttta_nav.policy.interface import Policy
+from fsttta_nav.settings import AgentSettings
+from fsttta_nav.settings.agent import FSTTA_FORMS, installed_methods
+
+
+def make_method(policy: Policy, settings: AgentSettings, loss: Loss) -> Method:
+    """Attach a method to the policy. `loss` is for FSTTA."""
+    parameters, layers = policy.adapted_parameters(), policy.head_layers()
+    if settings.adapt in FSTTA_FORMS:
+        return Fstta(parameters, settings.fstta, loss)
+    built_in: dict[str, Callable[[], Method]] = {
+        "none": Frozen,
+        "tent": lambda: Tent(parameters, settings.tent),
+        "tent-stable": lambda: Tent(parameters, settings.tent, stable=True),
+        "eata": lambda: Eata(parameters, settings.eata),
+        "sar": lambda: Sar(parameters, settings.sar),
+        "cotta": lambda: Cotta(parameters, layers, settings.cotta),
+        "note": lambda: Note(parameters, settings.note),
+        "vida": lambda: Vida(layers, settings.vida),
+    }
+    if settings.adapt in built_in:
+        return built_in[settings.adapt]()
+    entry = installed_methods()[settings.adapt]
+    try:
+        factory = entry.load()
+    except (ImportError, AttributeError) as error:
+        raise InputError(f"cannot load the method {entry.value}: {one_line(error)}") from error
+    return factory(Host(policy.network, parameters, layers, settings.method_options))

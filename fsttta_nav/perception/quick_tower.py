@@ -1,0 +1,80 @@
+"""SigLIP's vision tower in fewer bits and with fewer tokens. Its sums stay in float32."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from fsttta_nav.perception.linears import HalfLinear, Int8Linear
+
+_GELU_FLOOR = -0.17
+Linear = type[Int8Linear] | type[HalfLinear]
+
+
+class QuickTower(nn.Module):
+    """Takes over from transformers' tower. `merged` gives, by block, the share of tokens lost."""
+
+    def __init__(self, tower: Any, linear: Linear, merged: Mapping[int, float]) -> None:
+        super().__init__()
+        self.embeddings, self.norm, self.head = tower.embeddings, tower.post_layernorm, tower.head
+        self.blocks = nn.ModuleList(
+            _Block(layer, linear, merged.get(number, 0.0))
+            for number, layer in enumerate(tower.encoder.layers)
+        )
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        """Turn normalised (images, 3, size, size) into (images, width)."""
+        tokens, sizes, head = self.embeddings(pixels).contiguous(), None, self.head
+        for block in self.blocks:
+            tokens, sizes = block(tokens, sizes)
+        tokens, bias = self.norm(tokens), None if sizes is None else sizes[..., 0].log()
+        probe = head.probe.expand(len(tokens), -1, -1)
+        pooled = head.attention(probe, tokens, tokens, bias, need_weights=False)[0][:, 0]
+        return pooled + head.mlp(head.layernorm(pooled))
+
+
+class _Block(nn.Module):
+    def __init__(self, layer: Any, linear: Linear, merged: float) -> None:
+        super().__init__()
+        attention, mlp = layer.self_attn, layer.mlp
+        parts = attention.q_proj, attention.k_proj, attention.v_proj
+        self.first_norm, self.second_norm = layer.layer_norm1, layer.layer_norm2
+        self.project = linear(
+            torch.cat([each.weight for each in parts]), torch.cat([each.bias for each in parts])
+        )
+        self.output = linear(attention.out_proj.weight, attention.out_proj.bias)
+        self.expand = linear(mlp.fc1.weight, mlp.fc1.bias)
+        self.contract = linear(mlp.fc2.weight, mlp.fc2.bias, _GELU_FLOOR)
+        self._heads, self._merged = attention.num_heads, merged
+
+    def forward(self, tokens: Tensor, sizes: Tensor | None) -> tuple[Tensor, Tensor | None]:
+        """`sizes`, (images, tokens, 1), counts the patches in each token once some are merged."""
+        projected = self.project(self.first_norm(tokens)).unflatten(2, (3, self._heads, -1))
+        queries, keys, values = projected.permute(2, 0, 3, 1, 4).unbind()
+        bias = None if sizes is None else sizes.log().mT[:, None].to(keys.dtype).contiguous()
+        attended = functional.scaled_dot_product_attention(queries, keys, values, bias)
+        tokens = tokens + self.output(attended.transpose(1, 2).flatten(2))
+        if count := int(self._merged * tokens.shape[1]):
+            tokens, sizes = merge_tokens(tokens, sizes, projected[:, :, 1].flatten(2), count)
+        # The exact GELU is within 0.001 of SigLIP's tanh form, and much quicker on a CPU.
+        hidden = torch.ops.aten.gelu_(self.expand(self.second_norm(tokens)))
+        return tokens + self.contract(hidden), sizes
+
+
+def merge_tokens(
+    tokens: Tensor, sizes: Tensor | None, keys: Tensor, count: int
+) -> tuple[Tensor, Tensor]:
+    """Average `count` even tokens into the odd ones most like them (Bolya et al., ICLR 2023)."""
+    sizes = torch.ones_like(tokens[..., :1]) if sizes is None else sizes
+    unit = functional.normalize(keys.float(), dim=2)
+    likeness, partners = (unit[:, ::2] @ unit[:, 1::2].mT).max(2, keepdim=True)
+    ranking = likeness.argsort(dim=1, descending=True, stable=True)
+    leaving, staying = ranking[:, :count], ranking[:, count:]
+    sums = torch.cat([tokens * sizes, sizes], 2)
+    even, odd, shape = sums[:, ::2], sums[:, 1::2], (-1, -1, sums.shape[2])
+    targets = partners.gather(1, leaving).expand(shape)
+    odd = odd.scatter_add(1, targets, even.gather(1, leaving.expand(shape)))
+    sums = torch.cat([even.gather(1, staying.expand(shape)), odd], 1)
+    return sums[..., :-1] / sums[..., -1:], sums[..., -1:]

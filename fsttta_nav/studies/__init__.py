@@ -1,0 +1,1 @@
+"""The studies that researchers run: of methods, of normalisation and of speed."""

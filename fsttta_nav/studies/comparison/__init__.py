@@ -1,0 +1,1 @@
+"""Methods by episode orders, and the report on them."""

@@ -1,0 +1,71 @@
+"""Playing a study's runs, and keeping each as soon as it is done."""
+
+import logging
+import tempfile
+from collections.abc import Sequence
+from contextlib import closing, redirect_stderr
+from io import StringIO
+from pathlib import Path
+
+from fsttta_nav.benchmarks.course import episode_orders
+from fsttta_nav.benchmarks.datasets import read_course
+from fsttta_nav.benchmarks.players import DirectPlayer
+from fsttta_nav.benchmarks.results import prepare_folder
+from fsttta_nav.benchmarks.runner import evaluate
+from fsttta_nav.errors import InputError, printable
+from fsttta_nav.files import write_atomically, write_json
+from fsttta_nav.navigation.agent import Agent
+from fsttta_nav.progress import track
+from fsttta_nav.studies.comparison.index import INDEX_FILE, index_of
+from fsttta_nav.studies.comparison.study import Run
+from fsttta_nav.studies.comparison.workers import on_local_cores, on_ray
+
+_FILES = ("submission.json", "episodes.jsonl", "results.json")  # the last marks a run as done
+
+_log = logging.getLogger(__name__)
+
+
+def compare(title: str, runs: Sequence[Run], out: Path, workers: int, ray: str) -> None:
+    """Play the runs that `out` lacks, on a Ray cluster if `ray` gives its address."""
+    evaluation, limits = runs[0].evaluation, [run.evaluation.limit or float("inf") for run in runs]
+    if limits[0] < max(limits):
+        raise InputError("the first method is the baseline, so its limit must be the highest")
+    course = read_course(evaluation)
+    for split in {run.entry.first_adapt_on for run in runs} - {""}:
+        read_course(evaluation.model_copy(update={"split": split}))  # to fail now, not hours on
+    out = prepare_folder(out)
+    write_json(out / INDEX_FILE, index_of(title, runs, course).model_dump(), indent=None)
+    waiting = [run for run in runs if not (out / run.folder / _FILES[-1]).is_file()]
+    _log.info("%d of %d runs are done already", len(runs) - len(waiting), len(runs))
+    if not waiting:
+        return
+    gpus = int(any(run.agent.device == "cuda" for run in runs))
+    finished = on_ray(play, waiting, ray, gpus) if ray else on_local_cores(play, waiting, workers)
+    with closing(finished):
+        for run, files in track(finished, "runs", len(runs), len(runs) - len(waiting)):
+            folder = prepare_folder(out / run.folder)
+            for name, content in zip(_FILES, files, strict=True):
+                write_atomically(folder / name, content)
+
+
+def play(run: Run) -> list[bytes]:
+    """Play one run, and return its files, since it may be on another computer."""
+    try:
+        # Many runs' progress bars would garble each other.
+        with tempfile.TemporaryDirectory() as folder, redirect_stderr(StringIO()):
+            agent, settings = Agent(run.agent), run.evaluation
+            player = DirectPlayer(agent)
+            if run.entry.first_adapt_on:
+                earlier = read_course(
+                    settings.model_copy(update={"split": run.entry.first_adapt_on})
+                )
+                earlier.stage(player.description)
+                for each in episode_orders(earlier.instructions, settings)[settings.first_order]:
+                    earlier.play(each, player)
+            if run.entry.then_freeze:
+                agent.freeze()
+            settings = settings.model_copy(update={"out": Path(folder)})
+            evaluate(read_course(settings), player, settings, reset=False)
+            return [(Path(folder) / name).read_bytes() for name in _FILES]
+    except InputError as error:
+        raise InputError(f"method {printable(run.entry.name)}: {error}") from error

@@ -1,0 +1,119 @@
+"""Study files, and the runs that they stand for. docs/studies.md describes them."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
+
+from fsttta_nav import __version__
+from fsttta_nav.errors import InputError, one_line
+from fsttta_nav.files import read_yaml, sha256_of, shared_folder
+from fsttta_nav.navigation.loading import policy_path
+from fsttta_nav.policy.concept.bundle import CONFIG_FILE, POLICY_FILE
+from fsttta_nav.settings import AgentSettings, EvaluationSettings
+from fsttta_nav.settings.parsing import dotted
+from fsttta_nav.settings.runs import sort_settings
+
+_MAX_METHODS = 200
+_DECIDED_BY_THE_STUDY = ("out", "first_order", "carry_over", "record", "narrate")
+_SHARED = ("benchmark", "data", "split", "seed", "by_building")  # or runs could not be paired
+
+
+class Entry(BaseModel):
+    """One method. Every other key is a setting of `eval`."""
+
+    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+    name: str = Field(min_length=1, max_length=80)
+    first_adapt_on: str = Field("", pattern=r"^[\w+-]*$")  # a split that is played, unscored
+    then_freeze: bool = False
+    paper: dict[Literal["sr", "spl"], FiniteFloat] = {}  # quoted beside our figures
+
+
+class Study(BaseModel):
+    """A study file. The first method is the baseline, and every other key a setting of `eval`."""
+
+    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
+
+    format: Literal[1] = 1
+    title: str = "Study"
+    methods: list[Entry] = Field(min_length=1, max_length=_MAX_METHODS)
+
+
+@dataclass(frozen=True)
+class Run:
+    """One method on one order."""
+
+    entry: Entry
+    agent: AgentSettings
+    evaluation: EvaluationSettings
+    folder: str  # within the study's; it changes with all that the result depends on
+
+
+def read_study(name: str) -> Study:
+    """Read a user's study file or, for a bare name that is no file, the package's."""
+    shipped = shared_folder("config") / "studies"
+    path = Path(name).expanduser()
+    path = path if path.is_file() else shipped / f"{name.removesuffix('.yaml')}.yaml"
+    if not path.is_file():
+        names = ", ".join(sorted(each.stem for each in shipped.glob("*.yaml")))
+        raise InputError(f"the study {name} does not exist; the package has {names}")
+    try:
+        return Study.model_validate(read_yaml(path))
+    except ValidationError as error:
+        raise InputError(f"{path}: {one_line(error)}") from error
+
+
+def plan(study: Study, given: Mapping[str, object], only: Sequence[str] = ()) -> list[Run]:
+    """Return the runs. `given` overrides the study's settings, but not a method's own."""
+    names = [entry.name.casefold() for entry in study.methods]
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise InputError(f"two methods are called {twice}")
+    wanted = {name.casefold() for name in only}
+    if unknown := wanted - set(names):
+        raise InputError(f"the study has no method {min(unknown)}; it has {', '.join(names)}")
+    # A study compares published methods, so nothing is added unless it asks for that.
+    common = {"adapt": "none", "normalize": "none"} | dotted(study.model_extra or {}) | dict(given)
+    runs = []
+    for name, entry in zip(names, study.methods, strict=True):
+        if not wanted or name in wanted or name == names[0]:
+            try:
+                runs += _runs_of(entry, common)
+            except InputError as error:
+                raise InputError(f"method {entry.name}: {error}") from error
+    return runs
+
+
+def _runs_of(entry: Entry, common: dict[str, Any]) -> list[Run]:
+    own = dotted(entry.model_extra or {})
+    if key := next((key for key in _SHARED if key in own), None):
+        raise InputError(f"{key} must be the same for all methods; set it at the top")
+    if key := next((key for key in _DECIDED_BY_THE_STUDY if key in common | own), None):
+        raise InputError(f"{key} cannot be set in a study")
+    agent, evaluation = sort_settings({"threads": 1} | common | own)
+    data = evaluation.data and evaluation.data_path.resolve()
+    evaluation, policy = evaluation.model_copy(update={"data": data}), policy_path(agent.policy)
+    identity = [
+        __version__,
+        sha256_of([policy / CONFIG_FILE, policy / POLICY_FILE] if policy.is_dir() else [policy]),
+        agent.model_dump(mode="json", exclude={"policy", "threads"}),
+        evaluation.model_dump(mode="json", exclude={"orders"}),
+        entry.first_adapt_on,
+        entry.then_freeze,
+    ]
+    digest = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:10]
+    stem = "-".join(re.findall(r"[a-z0-9]+", entry.name.casefold()))
+    return [
+        Run(
+            entry,
+            agent,
+            evaluation.model_copy(update={"orders": 1, "first_order": order}),
+            f"runs/{stem}-{digest}/order-{order}",
+        )
+        for order in range(evaluation.orders)
+    ]

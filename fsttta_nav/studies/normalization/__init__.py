@@ -1,0 +1,1 @@
+"""FIND's study: normalisation methods on streams of corrupted images."""

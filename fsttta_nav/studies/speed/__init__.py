@@ -1,0 +1,1 @@
+"""How long a decision takes, against a plain baseline in the same run."""

@@ -1,0 +1,112 @@
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from torch.nn import functional
+
+from fsttta_nav.errors import InputError
+from fsttta_nav.navigation.loading import load_perception
+from fsttta_nav.perception.cuda_graphs import Replayed
+from fsttta_nav.perception.linears import HalfLinear, Int8Linear, int8_available
+from fsttta_nav.perception.quick_tower import merge_tokens
+from fsttta_nav.sensing.views import read_panorama
+from fsttta_nav.settings import AgentSettings
+
+from support.data import panorama
+
+needs_int8 = pytest.mark.skipif(not int8_available(), reason="int8 needs an x86 CPU")
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+
+
+def perception(bundle, device="cpu", **settings):
+    return load_perception(AgentSettings(policy=str(bundle), **settings), torch.device(device))
+
+
+@needs_int8
+@given(st.integers(0, 10**6), st.booleans())
+def test_int8_is_within_its_rounding_error_whatever_a_tokens_scale(seed, floored):
+    random = torch.Generator().manual_seed(seed)
+    weight, bias = torch.randn(24, 64, generator=random), torch.randn(24, generator=random)
+    tokens = torch.randn(2, 4, 64, generator=random) * torch.tensor([0, 1e-3, 1, 1e3])[:, None]
+    tokens = functional.gelu(tokens) if floored else tokens
+    found = Int8Linear(weight, bias, -0.17 if floored else None)(tokens)
+    scale = tokens.norm(dim=2, keepdim=True) + 0.17 * floored
+    assert ((found - functional.linear(tokens, weight, bias)).abs() <= 0.1 * scale + 1e-5).all()
+
+
+@needs_int8
+def test_int8_does_not_overflow_at_the_ends_of_its_range():
+    found = Int8Linear(torch.ones(16, 64), torch.zeros(16), 0.0)(torch.ones(8, 64))
+    torch.testing.assert_close(found, torch.full((8, 16), 64.0))
+
+
+def test_the_likest_tokens_merge_by_their_sizes():
+    tokens = torch.tensor([[[1.0, 0], [0, 2], [0, 6], [-1, 1]]])
+    merged, sizes = merge_tokens(tokens, torch.tensor([[[1.0], [3], [1], [1]]]), tokens, 1)
+    assert merged.tolist() == [[[1, 0], [0, 3], [-1, 1]]]
+    assert sizes.flatten().tolist() == [1, 4, 1]
+
+
+@needs_int8
+@pytest.mark.parametrize("precision", ["accurate", "fast"])
+def test_find_acts_in_the_quick_encoders_as_in_float32(pixel_bundle, precision):
+    views = perception(pixel_bundle).cut(panorama(0) // 8)
+    plain, exact, quick = (
+        perception(pixel_bundle, precision=each, normalize=form, find={"alpha": 0}).encoder(views)
+        for each, form in (("exact", "none"), ("exact", "find"), (precision, "find"))
+    )
+    assert (quick - exact).norm() < 0.5 * (plain - exact).norm()
+
+
+@needs_int8
+def test_the_real_encoder_keeps_its_cosine(real_data):
+    image, found = read_panorama(real_data / "panoramas" / "office_0.jpg"), []
+    for precision in ("exact", "accurate", "fast"):
+        sees = perception("", precision=precision, normalize="none")
+        found.append(sees.encoder(sees.cut(image)[::3]))
+    accurate, fast = ((each * found[0]).sum(1).mean() for each in found[1:])
+    assert 0.98 <= accurate < 0.9999 and 0.9 <= fast < accurate
+
+
+def test_without_int8_auto_is_exact_and_the_others_are_refused(pixel_bundle, monkeypatch):
+    monkeypatch.setattr("platform.machine", lambda: "aarch64")
+    assert not perception(pixel_bundle).encoder.quick
+    with pytest.raises(InputError, match="needs an x86 CPU or a GPU"):
+        perception(pixel_bundle, precision="fast")
+
+
+def test_the_gpus_half_layers_agree_with_float32_on_a_cpu(pixel_bundle, monkeypatch):
+    monkeypatch.setattr("fsttta_nav.perception.siglip.Int8Linear", HalfLinear)
+    monkeypatch.setattr("fsttta_nav.perception.siglip.int8_available", lambda: True)
+    exact, half = (perception(pixel_bundle, precision=each) for each in ("exact", "accurate"))
+    views = exact.cut(panorama(0))
+    torch.testing.assert_close(half.encoder(views), exact.encoder(views), atol=3e-3, rtol=0)
+
+
+@pytest.mark.parametrize("normalize", ["auto", "find", "iabn"])
+@pytest.mark.parametrize("precision", ["accurate", "fast"])
+def test_no_layer_reads_a_value_back_from_the_device(pixel_bundle, precision, normalize):
+    """The meta device holds no values, so anything that would make a GPU wait fails on it."""
+    sees = perception(pixel_bundle, "meta", precision=precision, normalize=normalize)
+    assert sees.encoder(torch.empty(8, 3, 32, 32, device="meta")).shape == (8, 16)
+
+
+@needs_gpu
+@pytest.mark.parametrize("normalize", ["none", "auto", "find", "find-selective"])
+def test_the_gpus_half_precision_and_graphs_agree_with_the_cpu(pixel_bundle, normalize):
+    cpu = perception(pixel_bundle, normalize=normalize, precision="exact")
+    gpu = perception(pixel_bundle, "cuda", normalize=normalize, precision="accurate")
+    for image in (panorama(0), panorama(1) // 8, panorama(2)):
+        found = gpu.score(image, 0.0).features
+        assert found.is_cuda
+        torch.testing.assert_close(found.cpu(), cpu.score(image, 0.0).features, atol=0.1, rtol=0)
+    assert gpu.panoramas_normalized == cpu.panoramas_normalized
+
+
+@needs_gpu
+def test_the_encoder_can_be_recorded_as_a_graph(pixel_bundle):
+    encoder = perception(pixel_bundle, "cuda", precision="fast").encoder
+    replayed = Replayed(lambda views: (encoder(views),))
+    for views in torch.rand(3, 8, 3, 32, 32, device="cuda"):
+        torch.testing.assert_close(replayed(views)[0], encoder(views), atol=1e-3, rtol=0)
+    assert all(replayed.recordings.values())

@@ -1,0 +1,131 @@
+from collections import Counter
+
+import cv2
+import numpy as np
+import pytest
+import torch
+import transformers
+
+from fsttta_nav.adaptation.settings import FindSettings
+from fsttta_nav.studies.normalization import classifiers
+from fsttta_nav.studies.normalization.images import CORRUPTIONS, ImageSet, read_crop
+from fsttta_nav.studies.normalization.streams import make_stream
+
+from support.commands import read_results, refusal, run
+from support.data import panorama
+
+NORMALIZERS = ["tbn", "alpha-bn", "iabn", "find", "find-selective"]
+
+
+def write_classes(folder, names=("cat", "Hot_Dog"), count=4):
+    for number, name in enumerate(names):
+        (folder / name).mkdir(parents=True)
+        for each in range(count):
+            cv2.imwrite(str(folder / name / f"{each}.JPEG"), panorama(10 * number + each))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def resnet(tmp_path_factory):
+    torch.manual_seed(0)
+    labels = dict(enumerate(["bird", "hot dog, frankfurter", "cat"]))
+    config = transformers.ResNetConfig(
+        embedding_size=4, hidden_sizes=[8], depths=[1], id2label=labels
+    )
+    transformers.ResNetForImageClassification(config).save_pretrained(
+        folder := tmp_path_factory.mktemp("resnet")
+    )
+    return str(folder)
+
+
+@pytest.fixture
+def imagenet_c(tmp_path):
+    for corruption in ("weather/fog", "contrast"):
+        write_classes(tmp_path / "c" / corruption / "5")
+    return tmp_path / "c"
+
+
+def test_the_streams_mix_corruptions_within_batches_between_them_or_both():
+    streams = {
+        name: make_stream(name, 120, ["a", "b", "c"], 10, 0)
+        for name in ("crossmix", "shuffle", "random")
+    }
+    pure = {
+        name: sum(len({kind for _, kind in batch}) == 1 for batch in each)
+        for name, each in streams.items()
+    }
+    assert pure == {"crossmix": 0, "shuffle": 12, "random": 6}
+    for name, stream in streams.items():
+        numbers, kinds = zip(*(item for batch in stream for item in batch), strict=True)
+        assert sorted(numbers) == list(range(120))
+        assert name == "random" or set(Counter(kinds).values()) == {40}
+
+
+def test_every_corruption_is_repeatable_and_changes_the_image(tmp_path):
+    pytest.importorskip("imagecorruptions")
+    first, second = (ImageSet(write_classes(tmp_path / each), 5, 1, 0) for each in "ab")
+    clean = read_crop(first.files[0])
+    for name in CORRUPTIONS:
+        image = first.corrupted(0, name)
+        assert (image.shape, image.dtype, (image != clean).any()) == (clean.shape, np.uint8, True)
+        np.testing.assert_array_equal(image, second.corrupted(0, name))
+
+
+def test_the_source_accuracy_on_imagenet_c_is_the_models_own(resnet, imagenet_c, tmp_path):
+    options = ["--encoder", resnet, "--batch-size", 2, "--batch-size", 3, "--out", tmp_path]
+    assert run("bench", "find", "--images", imagenet_c, *options).status == 0
+    results, model = (
+        read_results(tmp_path),
+        transformers.ResNetForImageClassification.from_pretrained(resnet),
+    )
+    hits = []
+    for path in (imagenet_c / "contrast").rglob("*.JPEG"):
+        pixels = (read_crop(path) / 255 - (0.485, 0.456, 0.406)) / (0.229, 0.224, 0.225)
+        logits = model(torch.tensor(pixels).float().permute(2, 0, 1)[None]).logits[0]
+        hits.append(bool(logits[2] > logits[1]) == (path.parent.name == "cat"))
+    assert list(results["accuracy"][resnet]) == ["crossmix", "random", "shuffle"]
+    assert list(results["accuracy"][resnet]["crossmix"]) == ["source", "tent", *NORMALIZERS]
+    assert [each["accuracy"]["source"] for each in results["runs"]] == [100 * np.mean(hits)] * 6
+    assert (results["corruptions"], results["runs"][0]["layers"]["all"]) == (["fog", "contrast"], 5)
+
+
+def test_folders_are_matched_to_outputs_and_tent_starts_as_tbn_and_grows_surer(resnet):
+    classifier = classifiers.ResNet(resnet, ["Hot_Dog", "002", "bird"], torch.device("cpu"))
+    pixels = torch.rand(6, 3, 32, 32, generator=torch.Generator().manual_seed(0))
+    source, tent, tbn = (
+        classifier.variant(each, FindSettings()).classify for each in ("source", "tent", "tbn")
+    )
+    ordered = classifiers.ResNet(resnet, "012", torch.device("cpu")).variant(
+        "source", FindSettings()
+    )
+    assert source(pixels).equal(ordered.classify(pixels)[:, [1, 2, 0]])
+    first, *_, last = (tent(pixels) for _ in range(20))
+    torch.testing.assert_close(first, tbn(pixels), atol=1e-4, rtol=0)
+    before, after = (
+        torch.distributions.Categorical(logits=each).entropy().mean() for each in (first, last)
+    )
+    assert after < before
+
+
+def test_the_real_resnet_knows_synsets_and_siglip_any_names(real_data, tmp_path):
+    for name in ("n01443537", "n07753592"):
+        (tmp_path / "c/fog/5" / name).mkdir(parents=True)
+        (image,) = (real_data / "imagenet_samples" / name).iterdir()
+        (tmp_path / "c/fog/5" / name / image.name).symlink_to(image)
+    options = ["--stream", "CrossMix", "--batch-size", 2, "--clean", tmp_path / "c/fog/5"]
+    assert run("bench", "find", "--images", tmp_path / "c", "--out", tmp_path, *options).status == 0
+    accuracy = read_results(tmp_path)["accuracy"]
+    assert [accuracy[each]["crossmix"]["source"] for each in ("resnet-50", "siglip")] == [100, 100]
+    assert list(accuracy["siglip"]["crossmix"]) == ["source", *NORMALIZERS]
+
+
+def test_mistakes_are_named(resnet, imagenet_c, tmp_path):
+    def refused(images, *options):
+        return refusal(
+            "bench", "find", "--images", images, "--encoder", resnet, "--out", tmp_path, *options
+        )
+
+    assert "needs a folder of JPEG or PNG images" in refused(imagenet_c / "contrast/5/cat")
+    assert "choose another severity" in refused(imagenet_c, "--set", "severity=3")
+    assert "'crossmix', 'random' or 'shuffle'" in refused(imagenet_c, "--stream", "mixed")
+    assert "the folder yak matches 0" in refused(write_classes(tmp_path / "a", ("cat", "yak")))
