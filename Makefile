@@ -17,7 +17,7 @@ demo: install
 	.venv/bin/fsttta-nav demo
 
 test: lint
-	.venv/bin/pytest
+	OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	.venv/bin/ruff check .

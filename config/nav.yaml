@@ -1,9 +1,10 @@
 # For nav.launch.py. These are the defaults; docs/settings.md lists every parameter.
 /**/navigator:
   ros__parameters:
-    policy: ""                  # the shipped one; or a bundle folder
+    policy: ""                  # the shipped one; or a bundle folder, or a DUET checkpoint
     encoder: ""                 # by name from Hugging Face; or a folder, without a network
     device: auto                # auto, cpu or cuda
+    precision: auto             # or exact, accurate or fast
     adapt: fstta-robust         # or fstta, as published; or none
     normalize: auto             # or find, find-selective or none
     memory: false               # true remembers the building

@@ -3,10 +3,13 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+import torch
+import yaml
 
 import fsttta_nav
 from fsttta_nav.benchmarks.tour import Tour
 from fsttta_nav.records import Ending
+from fsttta_nav.studies.comparison.study import Study, plan
 
 from support.settings_page import PAGE, page
 
@@ -29,12 +32,24 @@ def test_the_public_names_exist():
         assert set(re.findall(r"`(\w+)`", names)) <= set(vars(import_module(module)))
 
 
-@pytest.mark.parametrize("number", [0, 1])
-def test_the_python_examples_run(number, pixel_bundle, monkeypatch):
+def test_the_agents_example_runs(pixel_bundle, monkeypatch):
     monkeypatch.setattr("fsttta_nav.navigation.loading.SHIPPED_BUNDLE", pixel_bundle)
     names = {}
-    exec(blocks("python.md", "python")[number], names)
-    assert "decision" in names or "logits" in names
+    exec(blocks("python.md", "python")[0], names)
+    assert names["decision"].step == 0
+
+
+@pytest.mark.parametrize("number", range(3))
+def test_the_examples_for_other_models_hold(number):
+    example = blocks("own-model.md", "python")[number]
+    assert example.splitlines()[-1].startswith("assert ")
+    torch.manual_seed(0)
+    exec(example, {})
+
+
+def test_the_example_study_is_valid():
+    study = Study.model_validate(yaml.safe_load(blocks("studies.md", "yaml")[0]))
+    assert len(plan(study, {})) == 7
 
 
 def test_the_example_tour_is_valid():
