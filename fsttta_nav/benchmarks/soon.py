@@ -65,7 +65,7 @@ class _Item(_Located):
 class _ChallengeItem(_Located):
     """One instruction, whose last part is its full text, with a path from each of its starts."""
 
-    instr_id: str
+    instr_id: int
     path: list[_Path]
     instructions: _Path
 

@@ -40,7 +40,7 @@ class Study(BaseModel):
 
     model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
 
-    format: Literal[1] = 1
+    format: int = Field(1, ge=1, le=1)
     title: str = "Study"
     methods: list[Entry] = Field(min_length=1, max_length=_MAX_METHODS)
 
