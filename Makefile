@@ -16,10 +16,10 @@ BUILT := pyproject.toml setup.py CMakeLists.txt package.xml \
 demo: install
 	.venv/bin/fsttta-nav demo
 
-test: lint
-	OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist loadfile
+test: lint install
+	OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist worksteal
 
-lint: install
+lint: .venv/requirements
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
@@ -29,9 +29,11 @@ install: .venv/installed
 
 .venv/requirements: $(REQUIREMENTS)
 	test -d .venv || $(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet $(addprefix -r ,$(REQUIREMENTS))
+	.venv/bin/pip install --quiet --no-compile $(addprefix -r ,$(REQUIREMENTS))
 	@# Its dependencies are pinned above, but for a second OpenCV, which needs a desktop's libraries.
 	.venv/bin/pip install --quiet --no-deps imagecorruptions-imaug==1.1.5
+	@# pip would compile on one core. Some packages hold files that are not meant to compile.
+	.venv/bin/python -m compileall -qq -j0 -x '/tests?/' .venv/lib || true
 	touch $@
 
 .venv/installed: .venv/requirements $(BUILT)

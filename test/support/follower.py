@@ -29,7 +29,9 @@ class Follower:
     def assess(self, places, observation):
         left = np.minimum(goal_distances(self.terrain, self.goal, places.positions), 999)
         stop = 999 if left[places.current] <= self.near else -9999
-        return Assessment(lambda: torch.tensor([stop, *-left]), goal_scores=torch.tensor(-left))
+        return Assessment(
+            lambda: torch.tensor([stop, *-left]), goal_scores=lambda: torch.tensor(-left)
+        )
 
 
 def follow(data, episode, near, settings=None):

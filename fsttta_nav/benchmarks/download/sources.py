@@ -56,7 +56,7 @@ SOURCES = (
             r"data/datasets/(R2R_VLNCE_v1-3)_preprocessed(/val_\w+/\w+_gt\.json\.gz)": r"\1\2",
             r"habitat_mp3d_connectivity_graphs/(\w+\.json)": r"habitat_graphs/\1",
         },
-        "92f6c26877fa8cfc73be3a34ffb1e3519b9afbea07825e256456c50833883ec4",
+        "cb10b4cd0d4ae1fbdbedb704754760a2710bd9436960e1b1df45f1d21d4718c1",
     ),
     Source(
         "YuankaiQi/ORIST",
