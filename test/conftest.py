@@ -19,6 +19,15 @@ if os.environ.get("ROS_DISTRO") == "humble":
 os.environ.setdefault("AMENT_PREFIX_PATH", sys.prefix)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_pycollect_makemodule(module_path, parent):
+    """launch_testing imports each file early, where one that skips would skip its whole folder."""
+    try:
+        return (yield)
+    except pytest.skip.Exception:
+        return pytest.Module.from_parent(parent, path=module_path)
+
+
 @pytest.fixture(autouse=True)
 def _logs_reach_pytest():
     """Importing ROS's `launch` stops every later logger from passing its records on."""

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
@@ -87,6 +88,9 @@ class PoseTrack:
             except NoTransformError as error:
                 self.problem = str(error)
                 return Break.REWIND if rewound else None
+            # TF may trail the odometry's message, which would then pass for a jump.
+            with suppress(NoTransformError):
+                odometry = self.tree.lookup(fix.frame, settings.robot_frame, stamp)
             fix = Fix(stamp, settings.world_frame, located)
         jumped = self._has_jumped(fix, odometry)
         self.fixes.append(fix)

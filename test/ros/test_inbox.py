@@ -126,6 +126,14 @@ def test_a_jump_is_told_from_driving_and_from_a_small_correction():
         assert (sense(inbox, seconds, x=x) is Break.JUMP) == jumped
 
 
+def test_odometry_that_comes_before_its_transform_is_no_jump():
+    inbox = inbox_with(**WITH_TF)
+    locate(inbox, 1)
+    assert inbox.track.add_odometry(odometry(1)) is None
+    assert inbox.track.add_odometry(odometry(1.2, yaw=0.6)) is None
+    assert (inbox.track.problem, len(inbox.track.fixes)) == ("", 2)
+
+
 def test_a_looped_bag_clears_the_past_and_its_next_pass_works():
     inbox = inbox_with(**WITH_TF)
     mount(inbox)

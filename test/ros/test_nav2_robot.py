@@ -22,7 +22,7 @@ TEXT = "Walk straight down the long hallway and stop in the garage."
 
 
 def test_a_nav2_robot(start, robot, pixel_bundle, subtests):
-    # The robot's messages say "map" for every frame, so here that is the robot, in a "world".
+    # The robot's sensors say "map" for their frame, so here that is the robot, in a "world".
     frames = {"world_frame": "world", "robot_frame": "base_link"}
     navigator = start("navigator", "nav2_turtlebot.yaml", policy=pixel_bundle, **frames)
     robot.connect("scan")
@@ -47,7 +47,7 @@ def test_a_nav2_robot(start, robot, pixel_bundle, subtests):
             ]
         )
         pose, floor = Pose((at["odom"], 0.0, 0.0), 0.0), rectangle(-0.4, -0.4, 9, 0.4)
-        robot.publish(pose, Sensors(pose, panorama=panorama(0), scan=scan_of(floor)))
+        robot.publish(pose, Sensors(pose, panorama=panorama(0), scan=scan_of(floor)), None, "odom")
 
     def target(number):
         goal = robot.until(lambda: server.goals[number:])[0].request.pose
@@ -63,11 +63,12 @@ def test_a_nav2_robot(start, robot, pixel_bundle, subtests):
     server = Server(robot, NavigateToPose)
     robot.until(lambda: robot.diagnosis("controller") == "ready")
     with subtests.test("the goal is in the world frame, and Nav2 judges the arrival"):
+        robot.heard["decision"] = []
         handle = robot.send(TEXT)
         assert target(0) == ("world", 10, 2.25)
-        at["odom"], robot.heard["decision"] = 2.1, []
+        at["odom"] = 2.1
         robot.pause(1.5)
-        assert not robot.heard["decision"]
+        assert len(robot.heard["decision"]) == 1
         server.finish(0, "succeed")
         assert target(1) == ("world", 10, 4.35)
 

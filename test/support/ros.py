@@ -161,10 +161,10 @@ class Robot:
         self.until(answer.done)
         return answer.result()
 
-    def publish(self, pose: Pose, sensors=None, seconds=None):
+    def publish(self, pose: Pose, sensors=None, seconds=None, odometry_frame="map"):
         now = self.node.get_clock().now().nanoseconds if seconds is None else round(seconds * 1e9)
         header = Header(stamp=conversions.stamp_of(now), frame_id="map")
-        odometry = Odometry(header=header)
+        odometry = Odometry(header=Header(stamp=header.stamp, frame_id=odometry_frame))
         odometry.pose.pose = conversions.level_pose_message(pose)
         self.publishers["odom"].publish(odometry)
         if sensors is not None:
