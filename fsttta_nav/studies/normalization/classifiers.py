@@ -167,9 +167,7 @@ def _columns(labels: dict[int, str], classes: Sequence[str]) -> list[int]:
 
 
 def _in_words(classes: Sequence[str]) -> list[str]:
-    synsets = _synsets()
-    labels = read_config(NAMES["resnet-50"]).id2label if synsets.keys() & set(classes) else {}
-    return [
-        labels[synsets[name]].split(",")[0] if name in synsets else _spelled(name)
-        for name in classes
-    ]
+    """Name each class. A synset or a number stands for one of ImageNet's."""
+    numbers = _synsets() | {name: int(name) for name in classes if name.isdecimal()}
+    labels = read_config(NAMES["resnet-50"]).id2label if numbers.keys() & set(classes) else {}
+    return [labels.get(numbers.get(name), _spelled(name)).split(",")[0] for name in classes]
