@@ -103,7 +103,7 @@ class Summary:
                 gain = gains(first.records, row.records)
                 worst, changed = min(gain["sr_gain_by_order"]), gain["changed"]
                 intervals = _interval(gain["sr"]), _interval(gain["spl"])
-                gained.append([name, *intervals, f"{worst:+.1f}", f"{changed:.1f}"])
+                gained.append([name, *intervals, _signed(worst), f"{changed:.1f}"])
             *counts, drift = (
                 np.mean([each.updates[key] for each in results])
                 for key in ("fast", "slow", "rejected", "rollbacks", "drift")
@@ -138,6 +138,10 @@ def _mean(values: list[float]) -> str:
     return f"{np.mean(values):.1f}" + (f" ± {np.std(values, ddof=1):.1f}" if values[1:] else "")
 
 
+def _signed(value: float) -> str:
+    return f"{round(value, 1) + 0.0:+.1f}"  # the sum turns -0.0 into 0.0
+
+
 def _interval(gain: dict[str, Any]) -> str:
     half = gain["plus_or_minus"]
-    return f"{gain['gain']:+.1f}" + ("" if half is None else f" ± {half:.1f}")
+    return _signed(gain["gain"]) + ("" if half is None else f" ± {half:.1f}")
