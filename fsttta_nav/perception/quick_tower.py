@@ -1,6 +1,7 @@
 """SigLIP's vision tower in fewer bits and with fewer tokens. Its sums stay in float32."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from typing import Any
 
 import torch
@@ -18,7 +19,9 @@ class QuickTower(nn.Module):
 
     def __init__(self, tower: Any, linear: Linear, merged: Mapping[int, float]) -> None:
         super().__init__()
-        self.embeddings, self.norm, self.head = tower.embeddings, tower.post_layernorm, tower.head
+        # Copies, since one tensor that is shared would keep the whole weights file mapped.
+        self.embeddings, self.norm = deepcopy((tower.embeddings, tower.post_layernorm))
+        self.head = deepcopy(tower.head)
         self.blocks = nn.ModuleList(
             _Block(layer, linear, merged.get(number, 0.0))
             for number, layer in enumerate(tower.encoder.layers)
@@ -40,7 +43,7 @@ class _Block(nn.Module):
         super().__init__()
         attention, mlp = layer.self_attn, layer.mlp
         parts = attention.q_proj, attention.k_proj, attention.v_proj
-        self.first_norm, self.second_norm = layer.layer_norm1, layer.layer_norm2
+        self.first_norm, self.second_norm = deepcopy((layer.layer_norm1, layer.layer_norm2))
         self.project = linear(
             torch.cat([each.weight for each in parts]), torch.cat([each.bias for each in parts])
         )

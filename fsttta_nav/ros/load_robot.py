@@ -98,10 +98,10 @@ class _LoadRobot:
             "decisions": self._decisions,
             "frames_per_second": round((self._received - frames_before) / seconds, 1),
             "memory": {
-                "warm": warm,
-                "last": last,
+                "warm": round(warm, 1),
+                "last": round(last, 1),
                 "peak": max(memory),
-                "growth": 100 * (last / warm - 1),
+                "growth": round(100 * (last / warm - 1), 2),
             },
             "cancellations": {"count": len(answers), "while_deciding": mid_inference}
             | {
