@@ -21,7 +21,7 @@ from fsttta_nav.progress import track
 
 GITHUB = "https://github.com"
 _TIMEOUT_SECONDS = 60
-_MAX_BYTES = 2**30  # of an archive, unpacked; the largest has under a tenth of it
+_MAX_BYTES = 2**30  # of an archive, unpacked
 
 _log = logging.getLogger(__name__)
 
