@@ -40,14 +40,14 @@ def dotted(nested: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
     return values
 
 
-def find_parameter_file(name: str) -> Path:
+def find_parameter_file(name: str, kind: str = "parameter file", subfolder: str = "") -> Path:
     """Return a user's file or, for a bare name that is no file, the package's."""
-    config = shared_folder("config")
+    config = shared_folder("config") / subfolder
     for path in (Path(name).expanduser(), config / f"{name.removesuffix('.yaml')}.yaml"):
         if path.is_file():
             return path
     shipped = ", ".join(sorted(path.stem for path in config.glob("*.yaml")))
-    raise InputError(f"the parameter file {name} does not exist; the package has {shipped}")
+    raise InputError(f"the {kind} {name} does not exist; the package has {shipped}")
 
 
 def read_parameter_file(path: Path) -> dict[str, Any]:

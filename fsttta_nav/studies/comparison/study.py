@@ -5,18 +5,17 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 
 from fsttta_nav import __version__
 from fsttta_nav.errors import InputError, one_line
-from fsttta_nav.files import read_yaml, sha256_of, shared_folder
+from fsttta_nav.files import read_yaml, sha256_of
 from fsttta_nav.navigation.loading import policy_path
 from fsttta_nav.policy.concept.bundle import CONFIG_FILE, POLICY_FILE
 from fsttta_nav.settings import AgentSettings, EvaluationSettings
-from fsttta_nav.settings.parsing import dotted
+from fsttta_nav.settings.parsing import dotted, find_parameter_file
 from fsttta_nav.settings.runs import sort_settings
 
 _MAX_METHODS = 200
@@ -57,12 +56,7 @@ class Run:
 
 def read_study(name: str) -> Study:
     """Read a user's study file or, for a bare name that is no file, the package's."""
-    shipped = shared_folder("config") / "studies"
-    path = Path(name).expanduser()
-    path = path if path.is_file() else shipped / f"{name.removesuffix('.yaml')}.yaml"
-    if not path.is_file():
-        names = ", ".join(sorted(each.stem for each in shipped.glob("*.yaml")))
-        raise InputError(f"the study {name} does not exist; the package has {names}")
+    path = find_parameter_file(name, "study", "studies")
     try:
         return Study.model_validate(read_yaml(path))
     except ValidationError as error:
