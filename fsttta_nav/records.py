@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,10 @@ class Instruction:
     text: str
     token_ids: tuple[int, ...] = ()  # bert-base-uncased ids, where a benchmark stores them
     building: str = ""
+    # `find`: the text is a target, such as "red sofa". `follow`: it goes to the policy whole.
+    # `explore`: map the building. `auto`: the navigator tells a search from a route by itself.
+    task: Literal["auto", "find", "follow", "explore"] = "auto"
+    avoid: tuple[str, ...] = ()  # descriptions of places to keep out of
 
     def __post_init__(self) -> None:
         if not self.text.strip():
@@ -209,11 +213,12 @@ class Ending(Enum):
     PREEMPTED = "preempted"
     SENSOR_LOST = "sensor_lost"
     ERROR = "error"
+    NOT_FOUND = "not_found"
 
     @property
     def completed(self) -> bool:
         """Whether the robot ended at the place that the policy chose as its answer."""
-        return self in (Ending.STOPPED, Ending.STEP_LIMIT)
+        return self in (Ending.STOPPED, Ending.STEP_LIMIT, Ending.NOT_FOUND)
 
 
 @dataclass(frozen=True)
@@ -235,6 +240,18 @@ class Reasons:
 
 
 @dataclass(frozen=True)
+class Verdict:
+    """Whether a search has found its target at the place where it ends."""
+
+    target: str
+    found: bool
+    confidence: float  # the probability that the robot is at the target
+    yaw: float  # world frame: where the best match lies, which the robot turns to after a find
+    detail: str  # the same in words, with how much was searched
+    picture: Image | None = field(default=None, compare=False)  # the close view that it rests on
+
+
+@dataclass(frozen=True)
 class Decision:
     """Where to go next. A final decision ends the instruction on arrival."""
 
@@ -247,6 +264,7 @@ class Decision:
     stop_logit: float = 0.0
     move_logits: Mapping[str, float] = field(default_factory=dict)  # by place id
     reasons: Reasons = Reasons()
+    verdict: Verdict | None = None  # set on the final decision of a search
 
     @property
     def final(self) -> bool:

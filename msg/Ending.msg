@@ -10,6 +10,7 @@ uint8 CANCELLED=6
 uint8 PREEMPTED=7     # a newer instruction took over
 uint8 SENSOR_LOST=8
 uint8 ERROR=9         # the instruction or the sensor data could not be used
+uint8 NOT_FOUND=10    # nothing that was searched matched well enough
 
 uint8 reason
 string detail         # the same in words, with the cause

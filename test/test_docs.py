@@ -7,7 +7,7 @@ import torch
 import yaml
 
 import fsttta_nav
-from fsttta_nav.benchmarks.tour import Tour
+from fsttta_nav.benchmarks.datasets.tour import Tour
 from fsttta_nav.records import Ending
 from fsttta_nav.studies.comparison.study import Study, plan
 

@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from fsttta_nav.benchmarks.course import Course, Played, episode_orders
-from fsttta_nav.benchmarks.judge import Judge
-from fsttta_nav.benchmarks.players import Player
-from fsttta_nav.benchmarks.results import Order, prepare_folder, write_results
+from fsttta_nav.benchmarks.agent_client import AgentClient
+from fsttta_nav.benchmarks.benchmark import Benchmark, Played, episode_orders
+from fsttta_nav.benchmarks.reporting.results import Order, prepare_folder, write_results
+from fsttta_nav.benchmarks.simulated_operator import SimulatedOperator
 from fsttta_nav.files import sha256_of
 from fsttta_nav.navigation.devices import warn_of_fallback
 from fsttta_nav.progress import track
@@ -18,8 +18,8 @@ _log = logging.getLogger(__name__)
 
 
 def evaluate(
-    course: Course,
-    player: Player,
+    benchmark: Benchmark,
+    client: AgentClient,
     settings: EvaluationSettings,
     over_ros: bool = False,
     after: Callable[[Played], None] | None = None,
@@ -27,11 +27,11 @@ def evaluate(
 ) -> dict[str, Any]:
     """Play every order, write the three output files, and return the contents of results.json.
 
-    Without `reset`, the first order starts from what the player has learned already.
+    Without `reset`, the first order starts from what the client has learned already.
     """
     out = prepare_folder(settings.out)
-    agent = player.description
-    staging = course.stage(agent)
+    agent = client.description
+    staging = benchmark.stage(agent)
     if not over_ros:  # the node gives its own warning
         warn_of_fallback(agent.settings.device)
     provenance = {
@@ -46,25 +46,25 @@ def evaluate(
         **agent.model_dump(include={"bundle_sha256", "device", "threads", "versions"}),
     }
     orders: list[Order] = []
-    for number, instructions in episode_orders(course.instructions, settings).items():
+    for number, instructions in episode_orders(benchmark.instructions, settings).items():
         if not settings.carry_over if orders else reset:
-            player.reset()
-        judge = Judge(player, settings, number + 1) if agent.settings.feedback else None
+            client.reset()
+        judge = SimulatedOperator(client, settings, number + 1) if agent.settings.feedback else None
         label = settings.benchmark + (f", order {number + 1}" if settings.orders > 1 else "")
         played, seconds, drifts = [], [], []
         for instruction in instructions if settings.narrate else track(instructions, label):
             began = time.perf_counter()
-            played.append(course.play(instruction, player))
+            played.append(benchmark.play(instruction, client))
             seconds.append(time.perf_counter() - began)
-            drifts.append(player.adaptation().drift)
+            drifts.append(client.adaptation().drift)
             if judge is not None:
                 judge.watch(played[-1])
             if after is not None:
                 after(played[-1])
-        orders.append(Order(number, played, seconds, drifts, player.adaptation()))
+        orders.append(Order(number, played, seconds, drifts, client.adaptation()))
     if agent.settings.adapt != "none" and not any(order.adaptation.fast for order in orders):
         _log.warning("%s made no update, so this is a frozen run", agent.settings.adapt)
     extras = [name for name in ("memory", "feedback") if getattr(agent.settings, name)]
     caveats = (*staging.caveats, *(f"The benchmarks' rules forbid {each}." for each in extras))
-    submission = course.submission(orders[0].played)
+    submission = benchmark.submission(orders[0].played)
     return write_results(out, orders, submission, provenance, caveats)

@@ -105,7 +105,7 @@ def gains(
     plot: Annotated[Path | None, typer.Option(help="A PNG of success along the stream.")] = None,
 ) -> None:
     """Print each run's gains over a baseline as JSON, with paired 95% intervals."""
-    from fsttta_nav.benchmarks import gains
+    from fsttta_nav.benchmarks.reporting import gains
 
     first, others = gains.read_run(baseline), {str(run): gains.read_run(run) for run in runs}
     print(json.dumps({name: gains.gains(first, run) for name, run in others.items()}, indent=2))
@@ -122,7 +122,7 @@ def tour(
 ) -> None:
     """Write a generated house as a photo tour, for trying settings on pixels."""
     from fsttta_nav.benchmarks.continuous.house_tours import write_house_tour
-    from fsttta_nav.benchmarks.results import prepare_folder
+    from fsttta_nav.benchmarks.reporting.results import prepare_folder
 
     if (out / "tour.json").exists():
         raise InputError(f"{out} already holds a tour; write into another folder")

@@ -62,8 +62,9 @@ def evaluate(
 
 def run_evaluation(agent: AgentSettings, evaluation: EvaluationSettings, ros: bool) -> None:
     """Evaluate in this process, or in the two nodes."""
-    from fsttta_nav.benchmarks import players, results, runner
-    from fsttta_nav.benchmarks.datasets import read_course
+    from fsttta_nav.benchmarks import agent_client, runner
+    from fsttta_nav.benchmarks.loading import read_benchmark
+    from fsttta_nav.benchmarks.reporting import results
     from fsttta_nav.navigation.agent import Agent
 
     if evaluation.record and not ros:
@@ -71,12 +72,12 @@ def run_evaluation(agent: AgentSettings, evaluation: EvaluationSettings, ros: bo
     if evaluation.record and Path(evaluation.record).expanduser().exists():
         raise InputError(f"{evaluation.record} exists already; record into a new folder")
     # Also with ROS, so that a mistake in the data is reported before any node starts.
-    course = read_course(evaluation)
+    benchmark = read_benchmark(evaluation)
     if ros:
-        del course
+        del benchmark
         navigator = agent.model_dump(mode="json") | LOCKSTEP
         raise typer.Exit(run_beside_navigator(navigator, "sim_bridge", lambda _: evaluation))
-    outcome = runner.evaluate(course, players.DirectPlayer(Agent(agent)), evaluation)
+    outcome = runner.evaluate(benchmark, agent_client.DirectClient(Agent(agent)), evaluation)
     print(results.summary(outcome, evaluation.out), file=sys.stderr)
 
 
@@ -94,6 +95,6 @@ def score(
     values = gather(overrides, {"benchmark": benchmark, "data": data, "split": split})
     settings = parse_settings(EvaluationSettings, values)
 
-    from fsttta_nav.benchmarks.datasets import score_file
+    from fsttta_nav.benchmarks.loading import score_file
 
     print(json.dumps(score_file(settings, file, partial), indent=2))

@@ -21,10 +21,10 @@ from fsttta_nav.navigation.loading import (
     load_policy,
     policy_path,
 )
-from fsttta_nav.navigation.memory import Memory
+from fsttta_nav.navigation.memory.building_map import Memory
 from fsttta_nav.navigation.navigator import Navigator
-from fsttta_nav.navigation.rehearsal import rehearse
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
+from fsttta_nav.navigation.warm_up import warm_up
 from fsttta_nav.policy.concept.bundle import CONFIG_FILE, FIRST_BUNDLE, PERCEPTION_FILE, POLICY_FILE
 from fsttta_nav.records import (
     Decision,
@@ -102,7 +102,7 @@ class Agent:
     def warm_up(self) -> None:
         """Pay for all that is slow the first time, and leave no trace of it."""
         state = self.state_dict()
-        rehearse(self._navigator, self._policy, self._perception)
+        warm_up(self._navigator, self._policy, self._perception)
         self.load_state_dict(state)
 
     def start(self, instruction: Instruction) -> None:

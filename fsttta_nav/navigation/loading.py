@@ -9,10 +9,10 @@ import torch
 from fsttta_nav.adaptation.guard import Guard
 from fsttta_nav.adaptation.method import entropy
 from fsttta_nav.errors import InputError
-from fsttta_nav.navigation.feedback import Feedback
-from fsttta_nav.navigation.learning import Learning
-from fsttta_nav.navigation.methods import make_method
-from fsttta_nav.navigation.objectives import Objective
+from fsttta_nav.navigation.learning.controller import LearningController
+from fsttta_nav.navigation.learning.feedback import Feedback
+from fsttta_nav.navigation.learning.methods import make_method
+from fsttta_nav.navigation.learning.objectives import Objective
 from fsttta_nav.perception.calibration import Calibration
 from fsttta_nav.perception.panoramas import Perception
 from fsttta_nav.policy.concept.bundle import FIRST_BUNDLE, PERCEPTION_FILE, SHIPPED_BUNDLE, Bundle
@@ -49,7 +49,7 @@ def load_policy(name: str | Path = "", device: torch.device | str = "cpu") -> Po
 
 def assemble_learning(
     policy: Policy, settings: AgentSettings, read: Callable[[str, Views], Views]
-) -> Learning:
+) -> LearningController:
     """Put together what the settings let change the policy's weights."""
     objective = Objective(settings.objective) if settings.adapt == "fstta-robust" else None
     method, feedback = make_method(policy, settings, objective or entropy), None
@@ -58,7 +58,7 @@ def assemble_learning(
             raise InputError("feedback needs a concept policy; a DUET checkpoint cannot take it")
         feedback = Feedback(policy, settings.hindsight, read)
     guard = Guard(settings.guard) if objective or feedback else None
-    return Learning(method, policy.adapted_parameters(), objective, feedback, guard)
+    return LearningController(method, policy.adapted_parameters(), objective, feedback, guard)
 
 
 def load_camera(policy: Policy, settings: AgentSettings, device: torch.device) -> Perception:

@@ -9,11 +9,11 @@ import numpy as np
 
 from fsttta_nav.adaptation.method import Frozen, Method
 from fsttta_nav.errors import InputError
-from fsttta_nav.navigation.feedback import Trace
-from fsttta_nav.navigation.imagination import RememberingPlanner
-from fsttta_nav.navigation.journey import Journey
-from fsttta_nav.navigation.learning import Learning
-from fsttta_nav.navigation.memory import Memory
+from fsttta_nav.navigation.learning.controller import LearningController
+from fsttta_nav.navigation.learning.feedback import Trace
+from fsttta_nav.navigation.memory.building_map import Memory
+from fsttta_nav.navigation.memory.lookahead import RememberingPlanner
+from fsttta_nav.navigation.memory.tracking import Tracker
 from fsttta_nav.navigation.place_matching import PlaceMatcher
 from fsttta_nav.navigation.search import Actor, Search
 from fsttta_nav.policy.interface import Policy, PolicyEpisode
@@ -75,7 +75,7 @@ class Navigator:
     def __init__(
         self,
         policy: Policy,
-        adaptation: Method | Learning | None = None,
+        adaptation: Method | LearningController | None = None,
         max_decisions: int = 15,
         merge_distance: float = WaypointSettings().merge_distance,
         *,
@@ -84,7 +84,9 @@ class Navigator:
     ) -> None:
         self._policy, self._read, self._memory = policy, read, memory
         self._learning = (
-            adaptation if isinstance(adaptation, Learning) else Learning(adaptation or Frozen())
+            adaptation
+            if isinstance(adaptation, LearningController)
+            else LearningController(adaptation or Frozen())
         )
         self._max_decisions, self._merge_distance = max_decisions, merge_distance
         self._task: _Task | None = None
@@ -153,7 +155,7 @@ class Navigator:
         return RememberingPlanner(
             lambda: begin(self._policy.begin(instruction)),
             begin(task.policy),
-            Journey(atlas, self._merge_distance, settings.change_threshold),
+            Tracker(atlas, self._merge_distance, settings.change_threshold),
             self._max_decisions,
             settings,
         )

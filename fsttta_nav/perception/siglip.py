@@ -10,8 +10,8 @@ from torch.nn import functional
 from fsttta_nav.errors import InputError
 from fsttta_nav.perception.config import PerceptionConfig
 from fsttta_nav.perception.linears import HalfLinear, Int8Linear, int8_available
-from fsttta_nav.perception.pretrained import load_pretrained
 from fsttta_nav.perception.quick_tower import QuickTower
+from fsttta_nav.pretrained import load_pretrained
 
 _PROMPT_TOKENS = 64  # SigLIP was trained on text padded to this length, and needs it
 # By block, the share of its tokens that are merged. docs/speed.md says what each costs.

@@ -9,8 +9,8 @@ from torch import Tensor
 from fsttta_nav.errors import InputError
 from fsttta_nav.perception.cuda_graphs import Function, Replayed
 from fsttta_nav.perception.panoramas import Perception
-from fsttta_nav.perception.pretrained import load_pretrained
 from fsttta_nav.policy.duet.inputs import VIEW_ELEVATIONS, VIEW_YAWS
+from fsttta_nav.pretrained import load_pretrained
 from fsttta_nav.sensing.views import Layout
 from fsttta_nav.settings import AgentSettings
 

@@ -19,10 +19,10 @@ from rclpy.signals import SignalHandlerOptions
 from fsttta_nav.errors import InputError, one_line
 
 _MODULES = {
-    "navigator": "navigator_node",
-    "sim_bridge": "bridge_node",
-    "replay": "replay_node",
-    "load_robot": "load_robot",
+    "navigator": "node.navigator_node",
+    "sim_bridge": "bridge.bridge_node",
+    "replay": "bags.replay_node",
+    "load_robot": "bridge.load_robot",
 }
 _SPIN_SECONDS = 0.1
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from fsttta_nav.benchmarks.episodes import Episode
-from fsttta_nav.benchmarks.matterport import HELD_OUT_BUILDINGS, read_matterport
+from fsttta_nav.benchmarks.datasets.episodes import Episode
+from fsttta_nav.benchmarks.datasets.matterport import HELD_OUT_BUILDINGS, read_matterport
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import sha256_of
 from fsttta_nav.geometry import Floats

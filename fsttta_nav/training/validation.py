@@ -3,9 +3,9 @@
 import random
 from dataclasses import replace
 
-from fsttta_nav.benchmarks.episodes import Dataset
-from fsttta_nav.benchmarks.matterport import HELD_OUT_BUILDINGS
-from fsttta_nav.benchmarks.metrics import Trajectory, average, score_episode
+from fsttta_nav.benchmarks.datasets.episodes import Dataset
+from fsttta_nav.benchmarks.datasets.matterport import HELD_OUT_BUILDINGS
+from fsttta_nav.benchmarks.scoring.metrics import Trajectory, average, score_episode
 from fsttta_nav.navigation.navigator import Navigator
 from fsttta_nav.policy.interface import Policy
 from fsttta_nav.records import Observation

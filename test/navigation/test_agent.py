@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 import torch
 
-from fsttta_nav.benchmarks.datasets import read_dataset
-from fsttta_nav.benchmarks.sources import open_photographs
+from fsttta_nav.benchmarks.datasets.sources import open_photographs
+from fsttta_nav.benchmarks.loading import read_dataset
 from fsttta_nav.errors import InputError
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.devices import warn_of_fallback

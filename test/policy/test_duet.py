@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 import torch
 
-from fsttta_nav.benchmarks.datasets import read_dataset
-from fsttta_nav.benchmarks.stores import OBJECT_STORES, VIEW_STORE
+from fsttta_nav.benchmarks.datasets.stores import OBJECT_STORES, VIEW_STORE
+from fsttta_nav.benchmarks.loading import read_dataset
 from fsttta_nav.errors import InputError
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.loading import load_policy

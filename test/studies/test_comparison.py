@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from fsttta_nav.benchmarks.course import episode_orders
+from fsttta_nav.benchmarks.benchmark import episode_orders
 from fsttta_nav.records import Instruction
 from fsttta_nav.settings import EvaluationSettings
 from fsttta_nav.studies.comparison import running

@@ -1,7 +1,7 @@
 """Playing the made-up house of `data` with a real agent, on captions."""
 
-from fsttta_nav.benchmarks.datasets import read_dataset
-from fsttta_nav.benchmarks.players import DirectPlayer
+from fsttta_nav.benchmarks.agent_client import DirectClient
+from fsttta_nav.benchmarks.loading import read_dataset
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.perception.vocabulary import Vocabulary
 from fsttta_nav.records import Instruction
@@ -23,7 +23,7 @@ class Home:
         """Return the path."""
         world = GraphWorld("house", self.graph, self.captions, start, 0.0)
         instruction = Instruction(name, text, building="house")
-        DirectPlayer(self.agent).play(
+        DirectClient(self.agent).play(
             instruction, world, lambda _, each: self.decisions.append(each)
         )
         return world.path

@@ -20,8 +20,9 @@ from std_msgs.msg import Header, String
 from fsttta_nav.action import FollowInstruction
 from fsttta_nav.msg import Decision, Status, Viewpoint, Waypoint
 from fsttta_nav.records import Pose
-from fsttta_nav.ros import conversions, qos
-from fsttta_nav.ros.conversions import image_message
+from fsttta_nav.ros import qos
+from fsttta_nav.ros.convert import to_messages
+from fsttta_nav.ros.convert.to_messages import image_message
 
 CONFIG = Path(__file__).parents[2] / "config"
 PATIENCE = 120  # seconds; only a failing test waits this long
@@ -163,14 +164,14 @@ class Robot:
 
     def publish(self, pose: Pose, sensors=None, seconds=None, odometry_frame="map"):
         now = self.node.get_clock().now().nanoseconds if seconds is None else round(seconds * 1e9)
-        header = Header(stamp=conversions.stamp_of(now), frame_id="map")
+        header = Header(stamp=to_messages.stamp_of(now), frame_id="map")
         odometry = Odometry(header=Header(stamp=header.stamp, frame_id=odometry_frame))
-        odometry.pose.pose = conversions.level_pose_message(pose)
+        odometry.pose.pose = to_messages.level_pose_message(pose)
         self.publishers["odom"].publish(odometry)
         if sensors is not None:
-            self.publishers["viewpoint"].publish(conversions.viewpoint_message(sensors, header))
+            self.publishers["viewpoint"].publish(to_messages.viewpoint_message(sensors, header))
             if sensors.scan is not None:
-                self.publishers["scan"].publish(conversions.scan_message(sensors.scan, header))
+                self.publishers["scan"].publish(to_messages.scan_message(sensors.scan, header))
             if sensors.panorama is not None:
                 self.publishers["panorama/image"].publish(image_message(sensors.panorama, header))
         return header

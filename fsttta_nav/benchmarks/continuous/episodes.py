@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from fsttta_nav.benchmarks.metrics import SUCCESS_RADIUS, Truth, normalized_warping
+from fsttta_nav.benchmarks.scoring.metrics import SUCCESS_RADIUS, Truth, normalized_warping
 from fsttta_nav.geometry import Floats, Position
 from fsttta_nav.records import Instruction
 from fsttta_nav.sim.continuous_world import Site

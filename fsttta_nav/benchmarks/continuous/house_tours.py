@@ -5,7 +5,7 @@ from itertools import pairwise, product
 from pathlib import Path
 
 from fsttta_nav.benchmarks.continuous.houses import WORDINGS
-from fsttta_nav.benchmarks.tour import TOUR_FILE
+from fsttta_nav.benchmarks.datasets.tour import TOUR_FILE
 from fsttta_nav.files import write_json
 from fsttta_nav.records import Pose
 from fsttta_nav.sensing.images import write_png

@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 
 from fsttta_nav.benchmarks.continuous.episodes import Episode, Episodes
-from fsttta_nav.benchmarks.matterport import HELD_OUT_SPLIT
+from fsttta_nav.benchmarks.datasets.matterport import HELD_OUT_SPLIT
 from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import position_of
 from fsttta_nav.perception.vocabulary import Vocabulary

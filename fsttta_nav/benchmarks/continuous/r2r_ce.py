@@ -10,9 +10,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from fsttta_nav.benchmarks.benchmark import episode_orders
 from fsttta_nav.benchmarks.continuous.episodes import Episode, Episodes
-from fsttta_nav.benchmarks.course import episode_orders
-from fsttta_nav.benchmarks.matterport import HELD_OUT_BUILDINGS, HELD_OUT_SPLIT
+from fsttta_nav.benchmarks.datasets.matterport import HELD_OUT_BUILDINGS, HELD_OUT_SPLIT
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import read_json
 from fsttta_nav.geometry import Position, Quaternion, from_y_up, position_of, yaw_from_habitat

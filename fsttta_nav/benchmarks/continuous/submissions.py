@@ -7,9 +7,9 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat
 
+from fsttta_nav.benchmarks.benchmark import Played
 from fsttta_nav.benchmarks.continuous.episodes import Episodes, score_path
-from fsttta_nav.benchmarks.course import Played
-from fsttta_nav.benchmarks.submissions import average_submitted
+from fsttta_nav.benchmarks.scoring.submissions import average_submitted
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import read_json
 from fsttta_nav.geometry import from_y_up, habitat_heading_from_yaw, to_y_up

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from fsttta_nav.benchmarks import stores
+from fsttta_nav.benchmarks.datasets import stores
 from fsttta_nav.benchmarks.download.fetching import changed_files
 from fsttta_nav.benchmarks.download.sources import BOXES, SOURCES
 

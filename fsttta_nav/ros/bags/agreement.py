@@ -8,7 +8,7 @@ from fsttta_nav.records import Decision, Pose
 from fsttta_nav.ros import topics
 from fsttta_nav.ros.bags.contents import Contents
 from fsttta_nav.ros.bags.scenes import Moment, Timeline
-from fsttta_nav.ros.reading import NANOSECONDS, read_position, time_of
+from fsttta_nav.ros.convert.from_messages import NANOSECONDS, read_position, time_of
 from fsttta_nav.settings import NodeSettings
 
 _SAME_PLACE = 0.5  # metres

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from fsttta_nav.benchmarks.metrics import average
-from fsttta_nav.benchmarks.results import prepare_folder
+from fsttta_nav.benchmarks.reporting.results import prepare_folder
+from fsttta_nav.benchmarks.scoring.metrics import average
 from fsttta_nav.errors import InputError, one_line
 from fsttta_nav.files import write_atomically, write_json
 from fsttta_nav.navigation.agent import Agent
@@ -22,12 +22,12 @@ from fsttta_nav.records import Decision, MoveResult
 from fsttta_nav.ros import topics
 from fsttta_nav.ros.bags.agreement import Choice, History
 from fsttta_nav.ros.bags.contents import Contents
+from fsttta_nav.ros.bags.replayed_decisions import ReplayedDecision, read_truths, score_verdicts
 from fsttta_nav.ros.bags.scenes import Scene
 from fsttta_nav.ros.bags.script import load, write_script
-from fsttta_nav.ros.bags.verdicts import Verdict, read_truths, score_verdicts
-from fsttta_nav.ros.localization import Fix
-from fsttta_nav.ros.looks import Look
-from fsttta_nav.ros.reading import NANOSECONDS
+from fsttta_nav.ros.convert.from_messages import NANOSECONDS
+from fsttta_nav.ros.inputs.localization import Fix
+from fsttta_nav.ros.inputs.snapshot import Snapshot
 from fsttta_nav.settings import NodeSettings, parse_settings
 from fsttta_nav.settings.evaluation import ReplaySettings
 from fsttta_nav.settings.parsing import dotted
@@ -111,7 +111,7 @@ class _Run:
                 restore(self.agent, bytes(state.data), "the bag's learned state")
             except InputError as error:
                 contents.storage.warn(f"{settings.adapt} starts from the source: {error}")
-        self.verdicts: list[Verdict] = []
+        self.verdicts: list[ReplayedDecision] = []
         self._failure = "the bag holds no decision's inputs"
 
     def play(self, scenes: list[Scene]) -> dict[str, Any]:
@@ -140,7 +140,7 @@ class _Run:
             ),
         }
 
-    def _play_scene(self, scene: Scene, looks: Iterator[Look]) -> Iterator[Verdict]:
+    def _play_scene(self, scene: Scene, looks: Iterator[Snapshot]) -> Iterator[ReplayedDecision]:
         agent, followed, steps = self.agent, True, 0
         self._catch_up(scene.before)
         agent.start(scene.instruction)
@@ -163,7 +163,7 @@ class _Run:
             recorded, pose = self._history.recorded(moment), look.fix.transform.pose()
             agrees = recorded.matches(Choice.of(decision)) if recorded else None
             followed = bool(agrees) and not decision.final
-            verdict = Verdict(
+            verdict = ReplayedDecision(
                 self._settings.adapt,
                 scene.instruction.id,
                 scene.instruction.text,

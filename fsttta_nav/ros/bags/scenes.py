@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fsttta_nav.records import Ending, Instruction, MoveResult
-from fsttta_nav.ros.looks import Look
+from fsttta_nav.ros.inputs.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
 class Moment:
     """One decision to make. Its look holds index entries in place of messages."""
 
-    look: Look
+    look: Snapshot
     number: int  # where in the storage it falls
     last_move: MoveResult = MoveResult.DIVERTED
     at_rest: bool = True

@@ -7,12 +7,12 @@ from typing import Any
 from fsttta_nav.errors import InputError
 from fsttta_nav.records import Ending, Instruction, MoveResult
 from fsttta_nav.ros import topics
-from fsttta_nav.ros.bags.chooser import Chooser
 from fsttta_nav.ros.bags.contents import Contents, Entry
+from fsttta_nav.ros.bags.keyframes import KeyframeSelector
 from fsttta_nav.ros.bags.scenes import Moment, Scene, Timeline
-from fsttta_nav.ros.localization import Fix
-from fsttta_nav.ros.looks import Look
-from fsttta_nav.ros.reading import nanoseconds_of, read_ending, read_pose, time_of
+from fsttta_nav.ros.convert.from_messages import nanoseconds_of, read_ending, read_pose, time_of
+from fsttta_nav.ros.inputs.localization import Fix
+from fsttta_nav.ros.inputs.snapshot import Snapshot
 from fsttta_nav.settings import NodeSettings
 from fsttta_nav.settings.evaluation import ReplaySettings
 
@@ -42,10 +42,10 @@ def write_script(contents: Contents, settings: NodeSettings, replay: ReplaySetti
             raise InputError("the bag holds no instruction; give one with --instruction")
     if topics.uses_tf(settings):
         inputs |= {name: contents.entries(name) for name in (topics.TF, topics.TF_STATIC)}
-    return Chooser(contents, settings, replay).choose(inputs)
+    return KeyframeSelector(contents, settings, replay).choose(inputs)
 
 
-def load(contents: Contents, scenes: list[Scene]) -> Iterator[Look]:
+def load(contents: Contents, scenes: list[Scene]) -> Iterator[Snapshot]:
     """Yield each moment's look with its messages, reading the storage once."""
     looks = [moment.look for scene in scenes for moment in scene.moments]
     last_use = {
@@ -107,7 +107,7 @@ def _from_journal(
             mounts = {each.topic: read_pose(each.mount) for each in event.inputs if each.has_mount}
             last_move = MoveResult.BLOCKED if event.blocked else MoveResult.REACHED
             scenes[-1].moments.append(
-                Moment(Look(fix, found, mounts), entry.number, last_move, before=between)
+                Moment(Snapshot(fix, found, mounts), entry.number, last_move, before=between)
             )
             between = []
     return scenes

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from fsttta_nav.benchmarks.course import Course
-from fsttta_nav.benchmarks.graph_course import GraphCourse
+from fsttta_nav.benchmarks.benchmark import Benchmark
+from fsttta_nav.benchmarks.graph_benchmark import GraphBenchmark
 from fsttta_nav.geometry import Position
 from fsttta_nav.studies.comparison.study import Run
 
@@ -38,8 +38,8 @@ class Index(BaseModel):
     buildings: dict[str, Building]  # empty in continuous space
 
 
-def index_of(title: str, runs: Sequence[Run], course: Course) -> Index:
-    """List the runs, and copy the course's graphs."""
+def index_of(title: str, runs: Sequence[Run], benchmark: Benchmark) -> Index:
+    """List the runs, and copy the benchmark's graphs."""
     methods = {
         run.entry.name: Listed(name=run.entry.name, paper={**run.entry.paper}, folders=[])
         for run in runs
@@ -47,12 +47,12 @@ def index_of(title: str, runs: Sequence[Run], course: Course) -> Index:
     for run in runs:
         methods[run.entry.name].folders.append(run.folder)
     buildings = {}
-    if isinstance(course, GraphCourse):
-        for name, graph in course.dataset.graphs.items():
+    if isinstance(benchmark, GraphBenchmark):
+        for name, graph in benchmark.dataset.graphs.items():
             places = {place.id: place.position for place in graph.places.values()}
             edges = [(one, other.id) for one in places for other in graph.neighbours[one]]
             edges = [(one, other) for one, other in edges if one < other]
             buildings[name] = Building(places=places, edges=edges, goals={})
-        for episode in course.dataset.episodes:
+        for episode in benchmark.dataset.episodes:
             buildings[episode.instruction.building].goals[episode.instruction.id] = episode.goals
     return Index(title=title, methods=list(methods.values()), buildings=buildings)

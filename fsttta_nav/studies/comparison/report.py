@@ -8,9 +8,9 @@ from typing import Any
 
 import jinja2
 
-from fsttta_nav.benchmarks.gains import EpisodeRecord
-from fsttta_nav.benchmarks.plots import stream_plot
-from fsttta_nav.benchmarks.results import prepare_folder
+from fsttta_nav.benchmarks.reporting.gains import EpisodeRecord
+from fsttta_nav.benchmarks.reporting.plots import stream_plot
+from fsttta_nav.benchmarks.reporting.results import prepare_folder
 from fsttta_nav.errors import printable
 from fsttta_nav.files import write_atomically
 from fsttta_nav.studies.comparison.summary import Summary

@@ -7,10 +7,10 @@ from contextlib import closing, redirect_stderr
 from io import StringIO
 from pathlib import Path
 
-from fsttta_nav.benchmarks.course import episode_orders
-from fsttta_nav.benchmarks.datasets import read_course
-from fsttta_nav.benchmarks.players import DirectPlayer
-from fsttta_nav.benchmarks.results import prepare_folder
+from fsttta_nav.benchmarks.agent_client import DirectClient
+from fsttta_nav.benchmarks.benchmark import episode_orders
+from fsttta_nav.benchmarks.loading import read_benchmark
+from fsttta_nav.benchmarks.reporting.results import prepare_folder
 from fsttta_nav.benchmarks.runner import evaluate
 from fsttta_nav.errors import InputError, printable
 from fsttta_nav.files import write_atomically, write_json
@@ -30,11 +30,11 @@ def compare(title: str, runs: Sequence[Run], out: Path, workers: int, ray: str) 
     evaluation, limits = runs[0].evaluation, [run.evaluation.limit or float("inf") for run in runs]
     if limits[0] < max(limits):
         raise InputError("the first method is the baseline, so its limit must be the highest")
-    course = read_course(evaluation)
+    benchmark = read_benchmark(evaluation)
     for split in {run.entry.first_adapt_on for run in runs} - {""}:
-        read_course(evaluation.model_copy(update={"split": split}))  # to fail now, not hours on
+        read_benchmark(evaluation.model_copy(update={"split": split}))  # to fail now, not hours on
     out = prepare_folder(out)
-    write_json(out / INDEX_FILE, index_of(title, runs, course).model_dump(), indent=None)
+    write_json(out / INDEX_FILE, index_of(title, runs, benchmark).model_dump(), indent=None)
     waiting = [run for run in runs if not (out / run.folder / _FILES[-1]).is_file()]
     _log.info("%d of %d runs are done already", len(runs) - len(waiting), len(runs))
     if not waiting:
@@ -54,18 +54,18 @@ def play(run: Run) -> list[bytes]:
         # Many runs' progress bars would garble each other.
         with tempfile.TemporaryDirectory() as folder, redirect_stderr(StringIO()):
             agent, settings = Agent(run.agent), run.evaluation
-            player = DirectPlayer(agent)
+            client = DirectClient(agent)
             if run.entry.first_adapt_on:
-                earlier = read_course(
+                earlier = read_benchmark(
                     settings.model_copy(update={"split": run.entry.first_adapt_on})
                 )
-                earlier.stage(player.description)
+                earlier.stage(client.description)
                 for each in episode_orders(earlier.instructions, settings)[settings.first_order]:
-                    earlier.play(each, player)
+                    earlier.play(each, client)
             if run.entry.then_freeze:
                 agent.freeze()
             settings = settings.model_copy(update={"out": Path(folder)})
-            evaluate(read_course(settings), player, settings, reset=False)
+            evaluate(read_benchmark(settings), client, settings, reset=False)
             return [(Path(folder) / name).read_bytes() for name in _FILES]
     except InputError as error:
         raise InputError(f"method {printable(run.entry.name)}: {error}") from error

@@ -7,7 +7,13 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
-from fsttta_nav.benchmarks.gains import EpisodeRecord, along_the_stream, gains, paired, read_run
+from fsttta_nav.benchmarks.reporting.gains import (
+    EpisodeRecord,
+    along_the_stream,
+    gains,
+    paired,
+    read_run,
+)
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import read_json
 from fsttta_nav.geometry import Floats

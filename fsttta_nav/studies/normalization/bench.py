@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from fsttta_nav.benchmarks.results import prepare_folder
+from fsttta_nav.benchmarks.reporting.results import prepare_folder
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import write_json
 from fsttta_nav.navigation.devices import choose_device, describe_computer

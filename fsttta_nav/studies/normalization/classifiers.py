@@ -23,8 +23,8 @@ from fsttta_nav.adaptation.method import entropy
 from fsttta_nav.adaptation.settings import FindSettings
 from fsttta_nav.errors import InputError, one_line
 from fsttta_nav.perception.config import PerceptionConfig
-from fsttta_nav.perception.pretrained import load_pretrained
 from fsttta_nav.perception.siglip import ImageEncoder, embed_concepts
+from fsttta_nav.pretrained import load_pretrained
 from fsttta_nav.records import Image
 
 NAMES = {"resnet-50": "microsoft/resnet-50", "siglip": PerceptionConfig().encoder}

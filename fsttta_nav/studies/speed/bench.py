@@ -8,13 +8,13 @@ import torch
 
 from fsttta_nav.adaptation.fstta import Fstta
 from fsttta_nav.adaptation.method import Frozen
-from fsttta_nav.benchmarks.results import prepare_folder
+from fsttta_nav.benchmarks.reporting.results import prepare_folder
 from fsttta_nav.files import write_json
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.devices import choose_device, describe_computer
 from fsttta_nav.navigation.loading import load_perception
 from fsttta_nav.progress import track
-from fsttta_nav.ros.images import read_image_message
+from fsttta_nav.ros.convert.images import read_image_message
 from fsttta_nav.settings import AgentSettings
 from fsttta_nav.settings.studies import SpeedSettings
 from fsttta_nav.studies.speed import growth

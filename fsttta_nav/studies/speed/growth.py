@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from fsttta_nav.navigation.agent import Agent
-from fsttta_nav.navigation.memory import Memory
+from fsttta_nav.navigation.memory.building_map import Memory
 from fsttta_nav.progress import track
 from fsttta_nav.records import Observation, Place, Pose, Sensors, Views
 from fsttta_nav.sensing.views import level_views

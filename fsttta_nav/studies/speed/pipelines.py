@@ -16,10 +16,10 @@ from fsttta_nav.geometry import column_from_bearing, row_from_elevation
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.loading import policy_path
 from fsttta_nav.perception.calibration import Calibration
-from fsttta_nav.perception.pretrained import load_pretrained
 from fsttta_nav.policy.concept.bundle import PERCEPTION_FILE, Bundle
+from fsttta_nav.pretrained import load_pretrained
 from fsttta_nav.records import Decision, Ending, Image, Instruction, Pose, Scan, Sensors, Views
-from fsttta_nav.ros.images import read_image_message
+from fsttta_nav.ros.convert.images import read_image_message
 from fsttta_nav.sensing.images import image_files
 from fsttta_nav.sensing.views import level_views, read_panorama
 from fsttta_nav.settings import AgentSettings

@@ -15,7 +15,7 @@ from fsttta_nav.navigation.loading import load_perception, load_policy
 from fsttta_nav.navigation.navigator import Navigator
 from fsttta_nav.progress import track
 from fsttta_nav.records import Ending, Observation, Pose
-from fsttta_nav.ros.images import read_image_message
+from fsttta_nav.ros.convert.images import read_image_message
 from fsttta_nav.sensing.scans import free_space_from_scan
 from fsttta_nav.sensing.views import turn_panorama
 from fsttta_nav.sensing.waypoints import propose

@@ -1,0 +1,99 @@
+"""Playing one episode in a world: in this process here, and over ROS in the bridge."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from fsttta_nav.navigation.agent import Agent
+from fsttta_nav.navigation.reports import Adaptation, AgentDescription
+from fsttta_nav.navigation.supervisor import Hop, State, Supervisor
+from fsttta_nav.records import Decision, Ending, Instruction, Sensors
+from fsttta_nav.settings.node import SIMULATED_STALL_TIMEOUT, STANDING_SECONDS, SupervisorSettings
+from fsttta_nav.sim.world import World
+
+Watcher = Callable[[Sensors, Decision], None]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How an episode ended. The world holds the path."""
+
+    ending: Ending
+    decisions: int
+    object_id: str | None = None
+
+    @property
+    def finished(self) -> bool:
+        """Whether the agent stopped by itself. One that was cut off fails wherever it stands."""
+        return self.ending.completed or self.ending is Ending.BLOCKED
+
+
+class AgentClient(Protocol):
+    """An agent as the evaluator sees it. It is never given a goal."""
+
+    @property
+    def description(self) -> AgentDescription:
+        """The agent's settings and identity."""
+
+    def reset(self) -> None:
+        """Make the agent forget all that it has learned."""
+
+    def play(self, instruction: Instruction, world: World, watch: Watcher | None = None) -> Outcome:
+        """Let the agent move in `world` until the instruction ends; `watch` sees each decision."""
+
+    def report(self, instruction_id: str, success: bool) -> None:
+        """Tell the agent whether an instruction was followed."""
+
+    def adaptation(self) -> Adaptation:
+        """Return how much the agent has adapted since its reset."""
+
+
+class DirectClient:
+    """Calls an agent in this process, under the supervisor that the node uses."""
+
+    def __init__(self, agent: Agent) -> None:
+        self._agent = agent
+        self.description = agent.description
+        self.reset, self.adaptation = agent.reset, agent.adaptation
+
+    def report(self, instruction_id: str, success: bool) -> None:
+        """Tell the agent whether an instruction was followed."""
+        self._agent.report(instruction_id, success)
+
+    def play(self, instruction: Instruction, world: World, watch: Watcher | None = None) -> Outcome:
+        """Alternate between deciding and moving."""
+        robot = _Robot()
+        limits = SupervisorSettings(stall_timeout=SIMULATED_STALL_TIMEOUT)
+        supervisor = Supervisor(robot, limits, clock=lambda: 0.0)
+        supervisor.start(instruction)
+        self._agent.start(instruction)
+        while supervisor.ending is None:
+            if supervisor.state is State.WAITING:
+                sensors = replace(world.sense(), last_move=supervisor.last_move)
+                supervisor.sensors_ready(sensors.pose)
+                decision = self._agent.step(sensors)
+                if watch is not None:
+                    watch(sensors, decision)
+                supervisor.decided(decision)
+                continue
+            world.move(robot.hops.pop().remaining[0])
+            supervisor.moved(world.pose, 0.0)
+            if not robot.hops:  # else it has arrived, and has been given the next hop
+                supervisor.moved(world.pose, STANDING_SECONDS)
+        self._agent.finish(supervisor.ending)
+        chosen = decision.object_id if supervisor.ending.completed else None
+        return Outcome(supervisor.ending, supervisor.decisions, chosen)
+
+
+class _Robot:
+    def __init__(self) -> None:
+        self.hops: list[Hop] = []  # not yet driven
+
+    def drive(self, hop: Hop) -> None:
+        self.hops.append(hop)
+
+    def halt(self) -> None:
+        """Do nothing: a simulated move is over at once."""
+
+    def conclude(self, ending: Ending, detail: str) -> None:
+        """Do nothing: the client reads the ending from the supervisor."""

@@ -1,0 +1,76 @@
+"""What the evaluation loop needs of a benchmark."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+from fsttta_nav.benchmarks.agent_client import AgentClient, Outcome
+from fsttta_nav.benchmarks.scoring.metrics import Truth
+from fsttta_nav.navigation.reports import AgentDescription
+from fsttta_nav.records import Instruction
+from fsttta_nav.settings import EvaluationSettings
+
+
+@dataclass(frozen=True)
+class Played:
+    """One episode, played and scored."""
+
+    instruction: Instruction
+    trajectory: list[Any]  # viewpoint ids on a graph, and else [x, y, z, yaw] for each pose
+    outcome: Outcome
+    metrics: dict[str, float]
+    goals: tuple[str, ...] = ()  # names that tell whether two episodes in a building share one
+    direction: tuple[float, float] | None = None  # of the chosen object, as SOON writes it
+
+
+@dataclass(frozen=True)
+class Staging:
+    """What the results say of how a benchmark was set up."""
+
+    world: str
+    view_source: str
+    files: Sequence[Path]  # all that was read, for the data's hash
+    caveats: tuple[str, ...] = ()
+
+
+class Benchmark(Protocol):
+    """A benchmark's episodes with their worlds. The ground truth stays inside it."""
+
+    @property
+    def instructions(self) -> Sequence[Instruction]:
+        """Those of all the episodes, in the data's order."""
+
+    def stage(self, agent: AgentDescription) -> Staging:
+        """Open what this agent is to be shown. Call it before `play`."""
+
+    def play(self, instruction: Instruction, client: AgentClient) -> Played:
+        """Play and score one episode."""
+
+    def truth(self, played: Played) -> Truth | None:
+        """Return how an episode's path stands to its goal, if it has one that can be reached."""
+
+    def submission(self, played: Sequence[Played]) -> object:
+        """Return the contents of submission.json."""
+
+
+def episode_orders(
+    instructions: Sequence[Instruction], settings: EvaluationSettings
+) -> dict[int, list[Instruction]]:
+    """Shuffle by the seed and apply the limit; later orders reshuffle those same episodes."""
+
+    def shuffled(items: Sequence[Instruction], order: int) -> list[Instruction]:
+        random = np.random.default_rng([settings.seed, order])
+        return [items[number] for number in random.permutation(len(items))]
+
+    first = shuffled(instructions, 0)[: settings.limit or None]
+    orders = {}
+    for order in range(settings.first_order, settings.first_order + settings.orders):
+        stream = shuffled(first, order) if order else first
+        if settings.by_building:
+            buildings = list(dict.fromkeys(each.building for each in stream))
+            stream = sorted(stream, key=lambda each: buildings.index(each.building))
+        orders[order] = stream
+    return orders

@@ -1,0 +1,128 @@
+"""Episodes played in continuous space."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fsttta_nav.benchmarks.agent_client import AgentClient
+from fsttta_nav.benchmarks.benchmark import Played, Staging
+from fsttta_nav.benchmarks.continuous.episodes import Episodes, path_truth, score_path
+from fsttta_nav.benchmarks.continuous.submissions import submission
+from fsttta_nav.benchmarks.datasets.matterport import connectivity_file
+from fsttta_nav.benchmarks.datasets.sources import open_stored_views, pixel_shift
+from fsttta_nav.benchmarks.scoring.metrics import Truth
+from fsttta_nav.errors import InputError
+from fsttta_nav.navigation.reports import AgentDescription
+from fsttta_nav.records import Instruction, Pose
+from fsttta_nav.settings import EvaluationSettings
+from fsttta_nav.sim.continuous_world import ContinuousWorld
+from fsttta_nav.sim.corridors import CorridorSite
+from fsttta_nav.sim.graph import read_connectivity
+from fsttta_nav.sim.nearest_viewpoint import NearestViewpoint
+from fsttta_nav.sim.world import Sight
+
+if TYPE_CHECKING:
+    from fsttta_nav.benchmarks.reporting.narrator import Narrator
+    from fsttta_nav.sim.mesh.site import MeshSite
+
+_NOT_HABITAT = (
+    "Neither the mesh world nor the corridor world is Habitat's navigation mesh, and the agent "
+    "does not slide along obstacles: distances and successes only approximate R2R-CE's."
+)
+_OF_CORRIDORS = "Corridors follow the navigation graph's edges, so their scans give away its shape."
+
+
+class ContinuousBenchmark:
+    """A `Benchmark` over `Episodes`."""
+
+    def __init__(self, data: Episodes, settings: EvaluationSettings) -> None:
+        self._data, self._settings = data, settings
+        self._episodes = {episode.instruction.id: episode for episode in data.episodes}
+        self.instructions = [episode.instruction for episode in data.episodes]
+        self._meshes: dict[str, MeshSite] = {
+            building: site  # type: ignore[misc]  # MeshSite needs the `sim` extra to import
+            for building, site in data.sites.items()
+            if not isinstance(site, CorridorSite)
+        }
+        self._looks: dict[str, Callable[[Pose], Sight]] = {}
+        self._narrator: Narrator | None = None
+
+    def stage(self, agent: AgentDescription) -> Staging:
+        """Render for an agent with a camera. Show another what its nearest viewpoint stores."""
+        self._check(agent)
+        data, settings = self._data, self._settings
+        caveats = (_NOT_HABITAT,) if data.scanned else ()
+        staging = Staging("mesh", "pixels", data.files, caveats)
+        if not self._meshes:
+            staging = replace(staging, world="corridors", caveats=(*caveats, _OF_CORRIDORS))
+        self._shift = pixel_shift(settings, agent.settings.use_camera)
+        if agent.settings.use_camera:
+            depth = agent.settings.waypoints.source == "depth"
+            for building, site in self._meshes.items():
+                self._looks[building] = partial(site.look, lit=not data.scanned, depth=depth)
+            if settings.narrate:
+                from fsttta_nav.benchmarks.reporting import narrator
+
+                self._narrator = narrator.Narrator(settings.out.expanduser())
+            return staging
+        shown, files = open_stored_views(data.sites, settings, agent.policy), []
+        for building in data.sites:
+            files.append(connectivity_file(settings.data_path, building))
+            graph = read_connectivity(files[-1])
+            self._looks[building] = NearestViewpoint(building, graph, shown.source)
+        files = [*data.files, *files, *shown.files]
+        return Staging(staging.world, shown.name, files, staging.caveats + shown.caveats)
+
+    def play(self, instruction: Instruction, client: AgentClient) -> Played:
+        """Play and score one episode."""
+        episode, building = self._episodes[instruction.id], instruction.building
+        site = self._data.sites[building]
+        if self._shift is not None:
+            self._shift.next_episode()
+        world = ContinuousWorld(site, partial(self._look, building), episode.start, episode.yaw)
+        watch = None
+        if self._narrator is not None:
+            watch = self._narrator.begin(episode, self._meshes[building], world)
+        outcome = client.play(instruction, world, watch)
+        # Scored as it is written, so that `score` finds the same in the submission.
+        poses = np.array([(*pose.position, pose.yaw) for pose in world.path]).round(4)
+        metrics = score_path(site.walkable, episode, poses[:, :3], outcome.finished)
+        played = Played(instruction, poses.tolist(), outcome, metrics, (str(episode.goal),))
+        if self._narrator is not None:
+            self._narrator.end(played)
+        return played
+
+    def truth(self, played: Played) -> Truth | None:
+        """Return how an episode's path stands to its goal, if it has one that can be reached."""
+        goal, site = (
+            self._episodes[played.instruction.id].goal,
+            self._data.sites[played.instruction.building],
+        )
+        if goal is None:
+            return None
+        truth = path_truth(site.walkable, goal, np.array(played.trajectory)[:, :3])
+        return truth if np.isfinite(truth.distances).all() else None
+
+    def submission(self, played: Sequence[Played]) -> object:
+        """Return the episodes' states, in R2R-CE's format."""
+        return submission(played)
+
+    def _look(self, building: str, pose: Pose) -> Sight:
+        sight = self._looks[building](pose)
+        if self._shift is None or sight.panorama is None:
+            return sight
+        return replace(sight, panorama=self._shift(sight.panorama))
+
+    def _check(self, agent: AgentDescription) -> None:
+        camera, source = agent.settings.use_camera, agent.settings.waypoints.source
+        if source == "graph":
+            raise InputError(
+                f"{self._settings.benchmark} has no graph; set waypoints.source to scan"
+            )
+        if camera and not self._meshes:
+            raise InputError("corridors have no pixels; give `meshes`, or set use_camera to false")
+        if not camera and (source == "depth" or self._settings.narrate or not self._data.scanned):
+            raise InputError("this run needs a mesh, and a navigator with use_camera set to true")

@@ -1,0 +1,1 @@
+"""Reading the episodes of the benchmarks that are played on a graph."""

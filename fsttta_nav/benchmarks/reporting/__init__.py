@@ -1,0 +1,1 @@
+"""Writing results, comparing runs, and showing a run to a person."""

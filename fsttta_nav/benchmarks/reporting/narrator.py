@@ -1,0 +1,102 @@
+"""Tells each decision as it is made, and gathers the animation's frames."""
+
+import io
+import math
+from pathlib import Path
+
+from PIL import Image
+
+from fsttta_nav.benchmarks.agent_client import Watcher
+from fsttta_nav.benchmarks.benchmark import Played
+from fsttta_nav.benchmarks.continuous.episodes import Episode
+from fsttta_nav.benchmarks.reporting.frames import Painter
+from fsttta_nav.errors import printable
+from fsttta_nav.files import write_atomically
+from fsttta_nav.geometry import bearing_in_words, wrap, yaw_between
+from fsttta_nav.records import Decision, Ending, Sensors
+from fsttta_nav.sim.continuous_world import ContinuousWorld
+from fsttta_nav.sim.mesh.site import MeshSite
+
+ANIMATION_FILE = "animation.gif"
+_MAX_FRAMES = 200  # later episodes are told, but not drawn
+_STEP_MILLISECONDS, _ENDING_MILLISECONDS = 1700, 3000
+
+
+class Narrator:
+    """Writes to standard output, and rewrites the animation in `out` after each episode."""
+
+    def __init__(self, out: Path) -> None:
+        self._path = out / ANIMATION_FILE
+        self._frames: list[tuple[Image.Image, int]] = []
+
+    def begin(self, episode: Episode, site: MeshSite, world: ContinuousWorld) -> Watcher:
+        """Announce an episode, and return what is to be called with each of its decisions."""
+        print(f'\n"{printable(episode.instruction.text)}"', flush=True)
+        self._painter = painter = Painter(episode, site, world)
+        self._drawing = len(self._frames) < _MAX_FRAMES
+
+        def watch(sensors: Sensors, decision: Decision) -> None:
+            action = _action(sensors, decision)
+            print(f"  {decision.step + 1:2}. {action}. {_sight(sensors, decision)}", flush=True)
+            if self._drawing:
+                frame = painter.decision(sensors, decision, f"Step {decision.step + 1}: {action}")
+                self._keep(frame, _STEP_MILLISECONDS)
+
+        return watch
+
+    def end(self, played: Played) -> None:
+        """Say how the episode went."""
+        verdict = _verdict(played)
+        print(f"  {verdict}.", flush=True)
+        if not self._drawing:
+            return
+        self._keep(self._painter.ending(verdict, played.metrics.get("sr")), _ENDING_MILLISECONDS)
+        frames, durations = zip(*self._frames, strict=True)
+        content = io.BytesIO()
+        frames[0].save(
+            content,
+            "GIF",
+            save_all=True,
+            append_images=frames[1:],
+            duration=list(durations),
+            loop=0,
+        )
+        write_atomically(self._path, content.getvalue())
+        print(f"  The animation is in {self._path}", flush=True)
+
+    def _keep(self, frame: Image.Image, milliseconds: int) -> None:
+        palette = frame.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2)
+        self._frames.append((frame.quantize(palette=palette), milliseconds))
+
+
+def _action(sensors: Sensors, decision: Decision) -> str:
+    if decision.ending is Ending.BLOCKED:
+        return "There is nowhere to go"
+    chance = f"({decision.confidence:.0%})"
+    if decision.final:
+        why = f"Stops {chance}" if decision.ending is Ending.STOPPED else "Out of steps"
+        return f"{why}, and returns to the best place seen" if decision.route else why
+    here, there = sensors.pose.position, decision.route[-1].position
+    if len(decision.route) > 1:
+        return f"Turns back to try another way {chance}"
+    bearing = wrap(yaw_between(here, there) - sensors.pose.yaw)
+    return f"Goes {math.dist(here, there):.1f} m, {bearing_in_words(bearing)} {chance}"
+
+
+def _sight(sensors: Sensors, decision: Decision) -> str:
+    views = decision.reasons.recognitions
+    if decision.final or len(decision.route) > 1:
+        return "Around it: " + ", ".join(dict.fromkeys(view.concepts[0] for view in views))
+    yaw = yaw_between(sensors.pose.position, decision.route[0].position)
+    facing = min(views, key=lambda view: abs(wrap(view.yaw - yaw)))
+    return "That way: " + ", ".join(facing.concepts[:3])
+
+
+def _verdict(played: Played) -> str:
+    metrics = played.metrics
+    walked = f"after {metrics['tl']:.1f} m"
+    if "sr" not in metrics:
+        return f"Ended {walked}; the goal is not known, so it is not scored"
+    if metrics["sr"]:
+        return f"Success {walked}"
+    return f"Failure {walked}, {metrics['ne']:.1f} m from the goal"

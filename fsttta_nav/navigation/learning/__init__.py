@@ -1,0 +1,1 @@
+"""All that changes the policy while the robot works."""

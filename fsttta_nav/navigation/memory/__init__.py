@@ -1,0 +1,1 @@
+"""The places of a building that the robot has seen, and the passages between them."""

@@ -1,0 +1,1 @@
+"""Simulated robots that a navigator node can be run against."""

@@ -1,0 +1,239 @@
+"""Playing episodes against a navigator node: the bridge is its sensors, controller and clock."""
+
+import logging
+import threading
+import time
+from collections import deque
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from rclpy.action import ActionClient
+from rclpy.node import Node
+from std_msgs.msg import String
+from std_srvs.srv import Trigger
+
+from fsttta_nav.action import FollowInstruction
+from fsttta_nav.benchmarks.agent_client import Outcome, Watcher
+from fsttta_nav.benchmarks.scoring.metrics import Truth
+from fsttta_nav.errors import InputError, one_line
+from fsttta_nav.msg import Decision, Event, Waypoint
+from fsttta_nav.navigation.reports import Adaptation, AgentDescription
+from fsttta_nav.navigation.supervisor import has_arrived
+from fsttta_nav.records import Ending, Instruction, Sensors
+from fsttta_nav.ros import qos, topics
+from fsttta_nav.ros.bags.recorder import Recorder
+from fsttta_nav.ros.bridge.simulated_robot import SimulatedRobot
+from fsttta_nav.ros.convert import from_messages, to_messages
+from fsttta_nav.ros.process import Spinner
+from fsttta_nav.settings import EvaluationSettings, SupervisorSettings
+from fsttta_nav.settings.node import STANDING_SECONDS
+from fsttta_nav.sim.world import World
+from fsttta_nav.srv import ReportOutcome
+
+_ARRIVAL_TOLERANCE = SupervisorSettings().arrival_tolerance
+_ANSWER_SECONDS = 30.0  # for what a live navigator answers at once
+_RETRY_SECONDS = 2.0
+
+_log = logging.getLogger(__name__)
+
+
+class RemoteClient:
+    """Sends one stamped set of messages for each step, and moves only when told to."""
+
+    def __init__(self, node: Node, settings: EvaluationSettings, stopping: threading.Event) -> None:
+        self._node, self._settings = node, settings
+        self._wait = Spinner(node, stopping).wait
+        self._robot = SimulatedRobot(node, self._record)
+        self._recorder: Recorder | None = None
+        self._sensors: Sensors | None = None  # the latest that were sent
+        self._decisions: deque[Decision] = deque(maxlen=1)
+        self._waypoints: deque[Waypoint] = deque()
+        self._configurations: deque[String] = deque(maxlen=1)
+        self._action = ActionClient(node, FollowInstruction, topics.FOLLOW_INSTRUCTION)
+        self._reset = node.create_client(Trigger, topics.RESET_STATE)
+        self._report = node.create_client(ReportOutcome, topics.REPORT_OUTCOME)
+        self._events: deque[Event] = deque(maxlen=1)
+        self._listen(Waypoint, topics.WAYPOINT, qos.RETAINED, self._waypoints)
+        self._listen(String, topics.CONFIGURATION, qos.LATCHED, self._configurations)
+        if settings.narrate or settings.record:
+            self._listen(Decision, topics.DECISION, qos.RETAINED, self._decisions)
+        if settings.record:
+            self._listen(Event, topics.JOURNAL, qos.HISTORY, self._events)
+        self._adaptation = Adaptation()
+        self.description = self._connect()
+        if settings.record:
+            self._recorder = Recorder(Path(settings.record), lambda: self._robot.time)
+            self._record(topics.CONFIGURATION, self._configurations[0])
+
+    def close(self) -> None:
+        """Close the bag, if one is being recorded."""
+        if self._recorder is not None:
+            self._recorder.close()
+
+    def record_truth(self, instruction: Instruction, truth: Truth | None) -> None:
+        """Add an episode's ground truth to the bag."""
+        if truth is not None:
+            self._record(topics.GROUND_TRUTH, to_messages.truth_message(instruction.id, truth))
+
+    def reset(self) -> None:
+        """Call `reset_state`. A first reply can be lost to discovery, so it is asked again."""
+        deadline = time.monotonic() + _ANSWER_SECONDS
+        while time.monotonic() < deadline:
+            self._robot.advance_clock()  # a navigator that served before meets the new time now
+            reply = self._reset.call_async(Trigger.Request())
+            if self._wait(reply.done, _RETRY_SECONDS):
+                if not reply.result().success:
+                    raise InputError(f"{topics.RESET_STATE} failed: {reply.result().message}")
+                self._adaptation = Adaptation()
+                return
+        raise InputError(f"the navigator did not answer {topics.RESET_STATE}")
+
+    def report(self, instruction_id: str, success: bool) -> None:
+        """Call `report_outcome`."""
+        reply = self._report.call_async(
+            ReportOutcome.Request(instruction_id=instruction_id, success=success)
+        )
+        if not self._wait(reply.done, _ANSWER_SECONDS):
+            raise InputError(f"the navigator did not answer {topics.REPORT_OUTCOME}")
+        if not reply.result().accepted:
+            raise InputError(f"{topics.REPORT_OUTCOME} failed: {reply.result().message}")
+
+    def adaptation(self) -> Adaptation:
+        """Return the counters of the latest result."""
+        return self._adaptation
+
+    def play(self, instruction: Instruction, world: World, watch: Watcher | None = None) -> Outcome:
+        """Start the instruction as a goal, and follow the waypoints until its result comes."""
+        deadline = time.monotonic() + self._settings.episode_timeout
+        if self._recorder is not None:  # its decisions must be waited for too
+            watch = watch or (lambda sensors, decision: None)
+        self._waypoints.clear()
+        self._robot.advance_clock()
+        handle = self._send_goal(instruction)
+        result = handle.get_result_async()
+        try:
+            self._robot.publish_pose(world)
+            self._look(world)
+            while self._wait(lambda: result.done() or self._waypoints, deadline - time.monotonic()):
+                if result.done():
+                    outcome = self._outcome(result.result().result, instruction)
+                    if watch is not None and outcome.finished:
+                        self._show(watch)
+                    if self._recorder is not None:
+                        self._wait(self._has_the_last_event, _ANSWER_SECONDS)
+                    return outcome
+                waypoint = self._waypoints.popleft()
+                ours = self._is_current(waypoint) and waypoint.instruction_id == instruction.id
+                if ours and waypoint.action == Waypoint.MOVE:
+                    if watch is not None:
+                        self._show(watch)
+                    self._follow(waypoint, world)
+        finally:
+            if not result.done():
+                handle.cancel_goal_async()
+        _log.warning("episode %r timed out, and counts as a failure", instruction.id)
+        if not self._wait(result.done, _ANSWER_SECONDS):
+            return Outcome(Ending.TIME_LIMIT, 0)
+        self._adaptation = from_messages.read_updates(result.result().result.updates)
+        return Outcome(Ending.TIME_LIMIT, result.result().result.decisions)
+
+    def _listen(self, kind: type, topic: str, quality: Any, heard: deque[Any]) -> None:
+        def receive(message: Any) -> None:
+            heard.append(message)
+            self._record(topic, message)
+
+        self._node.create_subscription(kind, topic, receive, quality)
+
+    def _record(self, topic: str, message: Any) -> None:
+        if self._recorder is not None:
+            self._recorder.write(topic, message)
+
+    def _has_the_last_event(self) -> bool:
+        return any(each.kind == Event.ENDED and self._is_current(each) for each in self._events)
+
+    def _connect(self) -> AgentDescription:
+        deadline = time.monotonic() + self._settings.startup_timeout
+        absent = InputError(
+            f"no active navigator was found in {self._settings.startup_timeout:g} s; "
+            "start one with the same namespace and ROS_DOMAIN_ID"
+        )
+        if not self._wait(lambda: self._configurations, deadline - time.monotonic()):
+            raise absent
+        try:
+            description = AgentDescription.model_validate_json(self._configurations[0].data)
+        except ValidationError as error:
+            raise InputError(f"the navigator is of another version: {one_line(error)}") from error
+        names = [topics.ODOMETRY, *topics.needed_topics(description.settings)]
+        needed = [self._robot.publishers[name] for name in names]
+
+        def matched() -> bool:
+            # Other subscribers, such as a recorder, must not pass for the navigator.
+            return (
+                self._action.server_is_ready()
+                and self._reset.service_is_ready()
+                and all(
+                    publisher.get_subscription_count()
+                    >= max(1, self._node.count_subscribers(publisher.topic_name))
+                    for publisher in needed
+                )
+            )
+
+        if not self._wait(matched, deadline - time.monotonic()):
+            raise absent
+        return description
+
+    def _send_goal(self, instruction: Instruction) -> Any:
+        goal = FollowInstruction.Goal(
+            text=instruction.text,
+            id=instruction.id,
+            building=instruction.building,
+            token_ids=instruction.token_ids,
+            not_before=to_messages.stamp_of(self._robot.time),
+        )
+        sent = self._action.send_goal_async(goal)
+        if not self._wait(sent.done, _ANSWER_SECONDS) or not sent.result().accepted:
+            raise InputError(
+                f"the navigator did not accept instruction {instruction.id!r}; "
+                "it has stopped or is not active"
+            )
+        return sent.result()
+
+    def _follow(self, waypoint: Waypoint, world: World) -> None:
+        """Drive one hop, and look round if the navigator is to decide there."""
+        origin, target = world.pose, from_messages.read_place(waypoint.route[0])
+        world.move(target)
+        self._robot.advance_clock()
+        self._robot.publish_pose(world)
+        stalled = not has_arrived(origin, world.pose, target, _ARRIVAL_TOLERANCE)
+        if stalled:
+            self._robot.advance_clock(STANDING_SECONDS)
+            self._robot.publish_pose(world)
+        if not waypoint.is_final and (stalled or len(waypoint.route) == 1):
+            self._look(world)
+
+    def _outcome(self, result: FollowInstruction.Result, instruction: Instruction) -> Outcome:
+        ending = from_messages.read_ending(result.ending)
+        if ending is Ending.ERROR:  # a direct run stops here too
+            raise InputError(f"instruction {instruction.id!r} failed: {result.ending.detail}")
+        self._adaptation = from_messages.read_updates(result.updates)
+        return Outcome(ending, result.decisions, result.object_id or None)
+
+    def _look(self, world: World) -> None:
+        self._sensors = world.sense()
+        self._robot.publish_sensors(self._sensors)
+
+    def _show(self, watch: Watcher) -> None:
+        """Pass on the decision about the latest look. Its message may trail the waypoint's."""
+        sensors, self._sensors = self._sensors, None
+        if sensors is None:
+            return
+
+        def arrived() -> bool:
+            return bool(self._decisions) and self._is_current(self._decisions[-1])
+
+        if self._wait(arrived, _ANSWER_SECONDS):
+            watch(sensors, from_messages.read_decision(self._decisions[-1]))
+
+    def _is_current(self, message: Waypoint | Decision | Event) -> bool:
+        return from_messages.time_of(message) == self._robot.time

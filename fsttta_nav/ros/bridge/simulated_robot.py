@@ -1,0 +1,69 @@
+"""The bridge's side of a robot's topics: its clock, its odometry and its sensors."""
+
+from collections.abc import Callable
+from typing import Any
+
+from nav_msgs.msg import Odometry
+from rclpy.node import Node
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import Image, LaserScan
+from std_msgs.msg import Header
+
+from fsttta_nav.msg import Viewpoint
+from fsttta_nav.records import Sensors
+from fsttta_nav.ros import qos, topics
+from fsttta_nav.ros.convert import to_messages
+from fsttta_nav.ros.convert.from_messages import NANOSECONDS
+from fsttta_nav.sim.world import World
+
+_WORLD_FRAME, _ROBOT_FRAME = "map", "base_link"
+_STEP_SECONDS = 0.25
+
+
+class SimulatedRobot:
+    """Gives all of a step's messages one stamp."""
+
+    def __init__(self, node: Node, record: Callable[[str, Any], None]) -> None:
+        self._record = record
+        self.time = 0  # nanoseconds
+        self._clock = node.create_publisher(Clock, "/clock", qos.NEWEST)
+        self.publishers: dict[str, Any] = {
+            name: node.create_publisher(kind, name, quality)
+            for kind, name, quality in (
+                (Odometry, topics.ODOMETRY, qos.QUEUED),
+                (Viewpoint, topics.VIEWPOINT, qos.QUEUED),
+                (LaserScan, topics.SCAN, qos.QUEUED),
+                (Image, topics.IMAGE, qos.NEWEST),
+                (Image, topics.DEPTH, qos.NEWEST),
+            )
+        }
+
+    def advance_clock(self, seconds: float = _STEP_SECONDS) -> None:
+        """Begin a new step."""
+        self.time += round(seconds * NANOSECONDS)
+        self._clock.publish(Clock(clock=to_messages.stamp_of(self.time)))
+
+    def publish_pose(self, world: World) -> None:
+        """Send the odometry."""
+        odometry = Odometry(header=self._header(_WORLD_FRAME), child_frame_id=_ROBOT_FRAME)
+        odometry.pose.pose = to_messages.pose_message(world.pose.position, world.orientation)
+        self._publish(topics.ODOMETRY, odometry)
+
+    def publish_sensors(self, sensors: Sensors) -> None:
+        """Send whatever else the world supplies."""
+        if sensors.place_id or sensors.views is not None:
+            viewpoint = to_messages.viewpoint_message(sensors, self._header(_WORLD_FRAME))
+            self._publish(topics.VIEWPOINT, viewpoint)
+        header = self._header(_ROBOT_FRAME)
+        if sensors.scan is not None:
+            self._publish(topics.SCAN, to_messages.scan_message(sensors.scan, header))
+        for name, image in ((topics.IMAGE, sensors.panorama), (topics.DEPTH, sensors.depth)):
+            if image is not None:
+                self._publish(name, to_messages.image_message(image, header))
+
+    def _publish(self, topic: str, message: Any) -> None:
+        self.publishers[topic].publish(message)
+        self._record(topic, message)
+
+    def _header(self, frame: str) -> Header:
+        return Header(stamp=to_messages.stamp_of(self.time), frame_id=frame)

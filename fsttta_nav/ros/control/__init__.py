@@ -1,0 +1,1 @@
+"""Handing moves to the robot's controller."""

@@ -1,0 +1,1 @@
+"""Turning messages into the package's records, and back."""

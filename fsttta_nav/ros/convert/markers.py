@@ -1,0 +1,61 @@
+"""The map and a decision, for RViz and Foxglove."""
+
+from collections.abc import Iterable
+
+from std_msgs.msg import ColorRGBA, Header
+from visualization_msgs.msg import Marker, MarkerArray
+
+from fsttta_nav.geometry import Position
+from fsttta_nav.records import Decision, Place
+from fsttta_nav.ros.convert.to_messages import point_message
+
+_GREY, _BLUE, _GREEN = (0.6, 0.6, 0.6), (0.2, 0.45, 0.9), (0.2, 0.75, 0.3)
+_ORANGE, _WHITE = (1.0, 0.55, 0.0), (1.0, 1.0, 1.0)
+_LABELLED = 8  # candidates, the likeliest first
+
+
+def marker_array(
+    header: Header, here: Position, decision: Decision, edges: list[tuple[Place, Place]]
+) -> MarkerArray:
+    """Draw the edges, the visited places, the candidates by their probability, and the route."""
+    markers = [Marker(header=header, action=Marker.DELETEALL)]
+
+    def add(
+        name: str,
+        kind: int,
+        size: float,
+        colour: tuple[float, float, float],
+        positions: Iterable[Position],
+    ) -> Marker:
+        red, green, blue = colour
+        marker = Marker(ns=name, id=len(markers), type=kind)
+        marker.header.frame_id = header.frame_id  # with no stamp, it outlasts TF's history
+        marker.color = ColorRGBA(r=red, g=green, b=blue, a=0.9)
+        marker.scale.x = marker.scale.y = marker.scale.z = size
+        marker.points = list(map(point_message, positions))
+        markers.append(marker)
+        return marker
+
+    if edges:
+        add("map", Marker.LINE_LIST, 0.03, _GREY, (end.position for edge in edges for end in edge))
+    visited = dict.fromkeys([here, *(origin.position for origin, _ in edges)])
+    add("map", Marker.SPHERE_LIST, 0.25, _BLUE, visited)
+    reasons = decision.reasons
+    pairs = zip(reasons.probabilities, reasons.candidates, strict=True)
+    for rank, (probability, place) in enumerate(sorted(pairs, key=lambda pair: -pair[0])):
+        add("candidates", Marker.SPHERE_LIST, 0.12 + 0.4 * probability, _GREEN, [place.position])
+        if rank < _LABELLED:
+            label, (x, y, z) = (
+                add("labels", Marker.TEXT_VIEW_FACING, 0.25, _WHITE, []),
+                place.position,
+            )
+            label.text, label.pose.position = f"{probability:.0%}", point_message((x, y, z + 0.45))
+    if decision.route:
+        add(
+            "route",
+            Marker.LINE_STRIP,
+            0.08,
+            _ORANGE,
+            [here, *(each.position for each in decision.route)],
+        )
+    return MarkerArray(markers=markers)

@@ -1,0 +1,1 @@
+"""Receiving sensor messages, and choosing those that a decision is made on."""

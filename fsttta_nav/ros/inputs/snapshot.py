@@ -1,0 +1,62 @@
+"""The messages of one decision. Decoding them is costly, and belongs on the worker thread."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from fsttta_nav.errors import InputError
+from fsttta_nav.geometry import Floats
+from fsttta_nav.records import MoveResult, Picture, ScannerMount, Sensors
+from fsttta_nav.ros import topics
+from fsttta_nav.ros.convert.from_messages import read_lens, read_scan, read_viewpoint
+from fsttta_nav.ros.convert.images import read_depth_message, read_image_message
+from fsttta_nav.ros.inputs.localization import Fix
+from fsttta_nav.sensing.transforms import Transform
+from fsttta_nav.settings import CameraSettings
+
+_UPRIGHT = 0.95  # the least cosine of a scanner's tilt
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Messages by topic, the pose at their capture, and the mounts that TF gave for them."""
+
+    fix: Fix
+    messages: dict[str, Any]
+    mounts: dict[str, Transform]  # in the robot's frame; a camera's has x forward and z up
+
+    def sensors(self, camera: CameraSettings, last_move: MoveResult) -> Sensors:
+        """Decode everything."""
+        pose, held = self.fix.transform.pose(), self.messages
+        sensors = Sensors(pose)
+        if topics.VIEWPOINT in held:
+            sensors = read_viewpoint(held[topics.VIEWPOINT], pose)
+        return replace(
+            sensors,
+            last_move=last_move,
+            frame=self.fix.frame,
+            pictures=self.pictures(camera),
+            scan=read_scan(held[topics.SCAN]) if topics.SCAN in held else None,
+            depth=read_depth_message(held[topics.DEPTH]) if topics.DEPTH in held else None,
+            scanner=_scanner(self.mounts[topics.SCAN]) if topics.SCAN in self.mounts else None,
+        )
+
+    def pictures(self, camera: CameraSettings) -> tuple[Picture, ...]:
+        """Decode the cameras' frames."""
+        held, names = self.messages, topics.image_topics(camera)
+        if names[0] not in held:
+            return ()
+        lenses = (read_lens(held[name]) for name in topics.lens_topics(camera))
+        return tuple(
+            Picture(read_image_message(held[name]), self._rotation(name), next(lenses, None))
+            for name in names
+        )
+
+    def _rotation(self, topic: str) -> Floats:
+        return self.fix.transform.tilt() @ self.mounts.get(topic, Transform()).matrix()
+
+
+def _scanner(mount: Transform) -> ScannerMount:
+    upward = mount.matrix()[2, 2]
+    if abs(upward) < _UPRIGHT:
+        raise InputError("TF says that the scanner is not level; flatten its points into a scan")
+    return ScannerMount(*mount.position[:2], mount.pose().yaw, bool(upward < 0))

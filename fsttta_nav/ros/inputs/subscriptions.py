@@ -1,0 +1,109 @@
+"""The navigator's sensor subscriptions, and why one of them may be silent."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from nav_msgs.msg import Odometry
+from rclpy.exceptions import NameValidationException
+from rclpy.node import Node
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image, LaserScan
+
+from fsttta_nav.errors import InputError, one_line
+from fsttta_nav.msg import Viewpoint
+from fsttta_nav.ros import qos, topics
+from fsttta_nav.settings import NodeSettings
+
+_GRAPH_SECONDS = 1.0  # between looks at the ROS graph, which are slow
+
+
+class Subscriptions:
+    """Passes each message to `receive`, with its topic's default name."""
+
+    def __init__(
+        self, node: Node, settings: NodeSettings, receive: Callable[[str, Any], None]
+    ) -> None:
+        self._node, self._settings, self._receive = node, settings, receive
+        self.counts: Counter[str] = Counter()
+        self._subscriptions: dict[str, list[Any]] = {}
+        self._descriptions: dict[str, tuple[float, str]] = {}
+        try:
+            self._subscribe_all()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        """Remove the subscriptions."""
+        for subscriptions in self._subscriptions.values():
+            for subscription in subscriptions:
+                self._node.destroy_subscription(subscription)
+
+    def describe(self, topic: str) -> str:
+        """Name a topic, with the cause if nothing can arrive on it."""
+        if self._descriptions.get(topic, (0.0, ""))[0] < time.monotonic():
+            name, cause = topics.configured_name(topic, self._settings), self._cause(topic)
+            text = f"{name} ({cause})" if cause else name
+            self._descriptions[topic] = time.monotonic() + _GRAPH_SECONDS, text
+        return self._descriptions[topic][1]
+
+    def _cause(self, topic: str) -> str:
+        cause = "nothing publishes it"
+        for subscription in self._subscriptions[topic]:
+            wanted = subscription.qos_profile.reliability == ReliabilityPolicy.RELIABLE
+            for publisher in self._node.get_publishers_info_by_topic(subscription.topic_name):
+                if not publisher.topic_type.endswith(f"/{subscription.msg_type.__name__}"):
+                    cause = (
+                        f"it is a {publisher.topic_type}, not a {subscription.msg_type.__name__}"
+                    )
+                elif wanted and publisher.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT:
+                    key = {topics.ODOMETRY: "odometry", topics.SCAN: "scan"}.get(topic, "camera")
+                    cause = f"incompatible QoS reliability; set qos.{key} to best_effort"
+                else:
+                    return ""
+        return cause
+
+    def _subscribe_all(self) -> None:
+        settings, camera = self._settings, qos.chosen(self._settings.qos.camera, 1)
+        scan: str = settings.qos.scan
+        if scan == "auto":  # the bridge sends each scan once, so none may be lost
+            lockstep = (
+                self._node.get_parameter("use_sim_time").value and not settings.sync_tolerance
+            )
+            scan = "reliable" if lockstep else "best_effort"
+        self._subscribe(Odometry, topics.ODOMETRY, qos.chosen(settings.qos.odometry, 10))
+        for topic in topics.needed_topics(settings):
+            if topic == topics.VIEWPOINT:
+                self._subscribe(Viewpoint, topic, qos.NEWEST)
+            elif topic == topics.SCAN:
+                self._subscribe(LaserScan, topic, qos.chosen(scan, 1))
+            elif topic in topics.lens_topics(settings.camera):
+                self._subscribe(CameraInfo, topic, camera)
+            else:
+                self._subscribe(Image, topic, camera)
+                if topic != topics.DEPTH:
+                    self._subscribe(CompressedImage, topic, camera, topics.COMPRESSED)
+        if topics.uses_tf(settings):
+            try:
+                from tf2_msgs.msg import TFMessage
+            except ImportError as error:
+                raise InputError(
+                    "TF needs the ROS package tf2_msgs; install it, or set pose_source to "
+                    "odometry and mount_source to parameters"
+                ) from error
+            self._subscribe(TFMessage, topics.TF, QoSProfile(depth=100))
+            self._subscribe(TFMessage, topics.TF_STATIC, qos.HISTORY)
+
+    def _subscribe(self, kind: type, topic: str, quality: QoSProfile, suffix: str = "") -> None:
+        def receive(message: Any) -> None:
+            self.counts[topic] += 1
+            self._receive(topic, message)
+
+        name = topics.configured_name(topic, self._settings) + suffix
+        try:
+            subscription = self._node.create_subscription(kind, name, receive, quality)
+        except NameValidationException as error:
+            raise InputError(one_line(error)) from error
+        self._subscriptions.setdefault(topic, []).append(subscription)

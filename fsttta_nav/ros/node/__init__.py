@@ -1,0 +1,1 @@
+"""The navigator node: its lifecycle, its servers and what it publishes."""

@@ -1,0 +1,162 @@
+"""What the navigator publishes, other than goals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from rclpy.node import Node
+from sensor_msgs.msg import Image
+from std_msgs.msg import Header, String
+from visualization_msgs.msg import MarkerArray
+
+from fsttta_nav import msg, records
+from fsttta_nav.msg import Status, Waypoint
+from fsttta_nav.navigation.agent import Agent
+from fsttta_nav.navigation.reports import AgentDescription
+from fsttta_nav.navigation.supervisor import Hop, Supervisor
+from fsttta_nav.records import Decision, Place
+from fsttta_nav.ros import qos, topics
+from fsttta_nav.ros.bags.recorder import Recorder
+from fsttta_nav.ros.convert import to_messages
+from fsttta_nav.ros.convert.markers import marker_array
+from fsttta_nav.ros.inputs.localization import Fix
+from fsttta_nav.ros.node.worker import Worker
+from fsttta_nav.sensing.preview import draw_preview
+
+_STATUS, _MARKERS, _PREVIEW, _DIAGNOSTICS = "status", "markers", "preview", "/diagnostics"
+_RECORDED = (topics.WAYPOINT, topics.DECISION, topics.JOURNAL, topics.NOTICE, topics.CONFIGURATION)
+
+
+@dataclass(frozen=True, eq=False)
+class Illustration:
+    """Copies of what shows a decision, made on the thread that owns the agent."""
+
+    edges: list[tuple[Place, Place]]
+    preview: records.Image | None
+
+    @staticmethod
+    def of(agent: Agent) -> "Illustration":
+        """Illustrate an agent's latest decision."""
+        return Illustration(agent.edges(), draw_preview(agent.panorama) if agent.panorama else None)
+
+
+class Outputs:
+    """The navigator's publishers. With a recorder, what a replay needs is also written to it."""
+
+    def __init__(self, node: Node, recorder: Recorder | None = None) -> None:
+        self._node, self._recorder = node, recorder
+        self._publishers = {
+            name: node.create_publisher(kind, name, quality)
+            for kind, name, quality in (
+                (Waypoint, topics.WAYPOINT, qos.RETAINED),
+                (msg.Decision, topics.DECISION, qos.RETAINED),
+                (msg.Event, topics.JOURNAL, qos.HISTORY),
+                (String, topics.NOTICE, qos.QUEUED),
+                (Status, _STATUS, qos.QUEUED),
+                (String, topics.CONFIGURATION, qos.LATCHED),
+                (MarkerArray, _MARKERS, qos.LATCHED),
+                (Image, _PREVIEW, qos.LATCHED),
+                (DiagnosticArray, _DIAGNOSTICS, qos.QUEUED),
+            )
+        }
+
+    def close(self) -> None:
+        """Remove the publishers."""
+        for publisher in self._publishers.values():
+            self._node.destroy_publisher(publisher)
+
+    @property
+    def preview_wanted(self) -> bool:
+        """Whether anything subscribes to the preview."""
+        return bool(self._publishers[_PREVIEW].get_subscription_count())
+
+    @property
+    def illustration_wanted(self) -> bool:
+        """Whether anything subscribes to the preview or the markers."""
+        return self.preview_wanted or bool(self._publishers[_MARKERS].get_subscription_count())
+
+    def describe(self, description: AgentDescription) -> None:
+        """Say what agent this is, to simulators and bags."""
+        self._publish(topics.CONFIGURATION, String(data=description.model_dump_json()))
+
+    def journal(self, event: msg.Event) -> None:
+        """Say what the agent has been asked to do."""
+        self._publish(topics.JOURNAL, event)
+
+    def notify(self, text: str) -> None:
+        """Tell the operator something."""
+        self._publish(topics.NOTICE, String(data=text))
+
+    def explain(
+        self, instruction_id: str, decision: Decision, fix: Fix, shown: Illustration | None
+    ) -> None:
+        """Say what was decided, and why."""
+        header = to_messages.header_of(fix)
+        self._publish(
+            topics.DECISION, to_messages.decision_message(decision, instruction_id, header)
+        )
+        if shown is not None:
+            markers = marker_array(header, fix.transform.position, decision, shown.edges)
+            self._publish(_MARKERS, markers)
+            if shown.preview is not None:
+                self.preview(shown.preview)
+
+    def preview(self, image: records.Image) -> None:
+        """Show what the policy sees."""
+        self._publish(_PREVIEW, to_messages.image_message(image, self._now()))
+
+    def move(self, instruction_id: str, hop: Hop, fix: Fix) -> None:
+        """Announce one hop."""
+        waypoint = _waypoint(instruction_id, hop.decision, fix)
+        waypoint.action, waypoint.pose = Waypoint.MOVE, to_messages.level_pose_message(hop.goal)
+        waypoint.route = list(map(to_messages.place_message, hop.remaining))
+        self._publish(topics.WAYPOINT, waypoint)
+
+    def stop(self, instruction_id: str, decision: Decision | None, fix: Fix) -> None:
+        """Announce the end."""
+        waypoint = _waypoint(instruction_id, decision, fix)
+        waypoint.action, waypoint.is_final = Waypoint.STOP, True
+        self._publish(topics.WAYPOINT, waypoint)
+
+    def report(self, supervisor: Supervisor, worker: Worker) -> Status:
+        """Publish the status, and return it."""
+        latencies = worker.latencies
+        status = Status(
+            header=self._now(),
+            state=getattr(Status, supervisor.state.name),
+            instruction_id=supervisor.instruction.id if supervisor.instruction else "",
+            decisions=supervisor.decisions,
+            waiting_for=supervisor.waiting_for,
+            ending=to_messages.ending_message(supervisor.ending, supervisor.detail),
+            updates=to_messages.updates_message(worker.adaptation),
+            stages=list(latencies),
+            stage_seconds=list(latencies.values()),
+        )
+        self._publish(_STATUS, status)
+        return status
+
+    def diagnose(self, entries: Sequence[DiagnosticStatus]) -> None:
+        """Publish diagnostics, each under the node's name."""
+        for each in entries:
+            each.hardware_id = self._node.get_fully_qualified_name()
+            each.name = f"{each.hardware_id.lstrip('/')}: {each.name}"
+        self._publish(_DIAGNOSTICS, DiagnosticArray(header=self._now(), status=entries))
+
+    def _now(self) -> Header:
+        return Header(stamp=self._node.get_clock().now().to_msg())
+
+    def _publish(self, topic: str, message: Any) -> None:
+        self._publishers[topic].publish(message)
+        if self._recorder is not None and topic in _RECORDED:
+            self._recorder.write(topic, message)
+
+
+def _waypoint(instruction_id: str, decision: Decision | None, fix: Fix) -> Waypoint:
+    here = to_messages.stamped_pose(fix)
+    waypoint = Waypoint(header=here.header, instruction_id=instruction_id, pose=here.pose)
+    if decision is not None:
+        waypoint.step, waypoint.is_final = decision.step, decision.final
+        waypoint.confidence, waypoint.entropy = decision.confidence, decision.entropy
+        waypoint.object_id = decision.object_id or ""
+    return waypoint

@@ -1,0 +1,278 @@
+"""The guard, the objectives, feedback, and the state that holds them."""
+
+import io
+import math
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+from fsttta_nav.adaptation.guard import Guard
+from fsttta_nav.adaptation.settings import GuardSettings
+from fsttta_nav.errors import InputError
+from fsttta_nav.navigation.agent import Agent
+from fsttta_nav.navigation.learning.objectives import Objective
+from fsttta_nav.navigation.learning.outcome_prior import Report, recall, terms_of
+from fsttta_nav.navigation.state_file import load_state, save_state, state_bytes
+from fsttta_nav.policy.interface import Assessment
+from fsttta_nav.policy.topological_map import TopologicalMap
+from fsttta_nav.records import Ending, Instruction, Place, Pose, Sensors, Views
+from fsttta_nav.settings import AgentSettings, parse_settings
+
+from support.data import panorama
+from support.homes import Home
+
+EVERYTHING = {"memory": True, "feedback": True, "hindsight.interval": 2, "fstta.fast_interval": 1}
+TEXTS = ("go to the kitchen", "go to the bedroom", "find the garage")
+
+
+def weights(home):
+    return torch.cat(
+        [each.flatten() for each in home.agent._navigator._policy.network.parameters()]
+    )
+
+
+def work(home, count):
+    home.decisions.clear()
+    for number in range(count):
+        path = home.go(TEXTS[number % 3], ("start", "corner")[number % 2], str(number))
+        if home.agent.description.settings.feedback:
+            home.agent.report(str(number), path[-1] in TEXTS[number % 3])
+    return list(home.decisions)
+
+
+def test_a_dead_or_frozen_camera_teaches_nothing_however_the_robot_moves(pixel_bundle):
+    values = {"policy": str(pixel_bundle), "waypoints.source": "graph", "fstta.fast_interval": 1}
+    agent, random = Agent(parse_settings(AgentSettings, values)), np.random.default_rng(0)
+    dead = [random.integers(8, size=(128, 256, 3), dtype=np.uint8) for _ in range(5)]
+    for number, frame in enumerate([*dead, *[panorama(0)] * 5]):
+        agent.start(Instruction("a", "go to the kitchen"))
+        agent.step(Sensors(Pose((number, 0, 0), number), (Place((0, 2, 0), "b"),), "a", frame))
+        agent.finish(Ending.STOPPED)
+    assert (agent.adaptation().fast, agent.adaptation().rejected) == (1, 9)
+    assert len(agent.state_dict()["perception"]["buildings"][""]) == 5
+
+
+def test_one_alarm_is_followed_by_a_pause_until_a_window_is_healthy():
+    guard = Guard(GuardSettings(window=4, collapse_share=0.75))
+    windows = ["aab_", "aaa_", "aaaa", "a___", "bbbb"]
+    verdicts = [
+        ([guard.judge(each.strip("_")) for each in window][-1], guard.paused) for window in windows
+    ]
+    assert verdicts == [
+        ("", False),
+        ("3 of the last 4 instructions a", True),
+        (None, True),
+        ("", False),
+        ("4 of the last 4 instructions b", True),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("features", "learned"), [(torch.eye(8, 173), 1), (torch.zeros(8, 173), 0)]
+)
+def test_repeated_and_blank_frames_are_not_learned_from(dataset_folder, features, learned):
+    agent = Home(dataset_folder, **{"fstta.fast_interval": 1}).agent
+    views = Views(features, np.arange(8) * math.pi / 4, np.zeros(8))
+    for _ in range(200):
+        agent.start(Instruction("a", "go to the kitchen"))
+        agent.step(Sensors(Pose((0, 0, 0), 0), (Place((2, 0, 0), "b"),), "a", views=views))
+        agent.finish(Ending.STOPPED)
+    assert (agent.adaptation().fast, agent.adaptation().rejected) == (learned, 200 - learned)
+
+
+def test_a_large_rate_is_rolled_back_visibly_but_not_in_the_published_method(
+    dataset_folder, caplog
+):
+    reckless = {"fstta.fast_rate": 0.05, "fstta.fast_interval": 1, "fstta.fast_optimizer": "adamw"}
+    guarded, published = (
+        Home(dataset_folder, adapt=each, **reckless) for each in ("fstta-robust", "fstta")
+    )
+    source = weights(guarded)
+    for home in (guarded, published):
+        work(home, 3)
+    assert guarded.agent.adaptation().drift <= 0.1 < published.agent.adaptation().drift
+    assert (guarded.agent.adaptation().rollbacks > 0, published.agent.adaptation().rollbacks) == (
+        True,
+        0,
+    )
+    assert "past the limit of 0.1" in caplog.text
+    guarded.agent.reset()
+    assert weights(guarded).equal(source)
+
+
+def test_a_policy_that_feedback_has_made_stop_at_once_is_rolled_back(dataset_folder, caplog):
+    values = {"adapt": "none", "feedback": True, "guard.window": 4, "hindsight.recall": 0}
+    home = Home(dataset_folder, **values, **{"hindsight.interval": 1, "hindsight.rate": 0.003})
+    source = weights(home)
+    for _ in range(4):
+        assert home.go("go to the kitchen", "kitchen") == ["kitchen"]
+        home.agent.report("", True)
+    assert "4 of the last 4 instructions stopped at once" in caplog.text
+    assert (home.agent.adaptation().rollbacks, weights(home).equal(source)) == (1, True)
+
+
+def test_foresight_credits_the_chosen_frontier_with_all_that_it_led_to():
+    objective, places = Objective("foresight"), TopologicalMap()
+    earlier = torch.zeros(4, requires_grad=True)  # stop, a, b, c
+    a, b, c, d = (Place((x, 0, 0), name) for x, name in enumerate("abcd"))
+    places.visit(a, [b, c])
+    objective.prepare(Assessment(lambda: earlier), torch.tensor([True, False, True, True]), places)
+    places.visit(b, [d])
+    valid, later = (
+        torch.tensor([True, False, False, True, True]),
+        torch.tensor([0.1, 1, 1, 0.2, 0.7]).log(),
+    )
+    objective.prepare(Assessment(lambda: later), valid, places)
+    objective(later, valid).backward()
+    assert earlier.grad.tolist() == pytest.approx([0, 0, 0.5 - 0.8, 0.5 - 0.2])
+
+
+@pytest.mark.parametrize("objective", ["entropy", "steady-stop", "consistency", "foresight"])
+def test_every_objective_moves_the_weights(dataset_folder, objective):
+    home = Home(dataset_folder, objective=objective, **{"fstta.fast_interval": 1})
+    work(home, 3)
+    assert 0 < home.agent.adaptation().drift < 0.1
+
+
+@pytest.mark.parametrize(
+    "part", [{"hindsight.recall": 0}, {"hindsight.rate": 0}], ids=["weights", "recall"]
+)
+def test_reports_teach_where_a_name_is_that_no_caption_shows(dataset_folder, part):
+    values = {"adapt": "none", "feedback": True, "hindsight.interval": 1, "hindsight.rate": 5e-4}
+    home = Home(dataset_folder, **values | part)
+    text, first = "go to the garage", Home(dataset_folder).go("go to the garage")[-1]
+    goal = "kitchen" if first != "kitchen" else "bedroom"
+    ends = []
+    for _ in range(25):
+        ends.append(home.go(text)[-1])
+        home.agent.report("", ends[-1] == goal)
+    assert (ends[0], ends[-3:]) == (first, [goal] * 3)
+
+
+def test_a_report_may_come_late_but_only_once(dataset_folder):
+    home = Home(dataset_folder, feedback=True)
+    for name in "ab":
+        home.go("go to the kitchen", name=name)
+    home.agent.report("a", True)
+    for name, cause in (("a", "reported already"), ("z", "no instruction 'z' awaits")):
+        with pytest.raises(InputError, match=cause):
+            home.agent.report(name, False)
+    with pytest.raises(InputError, match="feedback is off"):
+        Home(dataset_folder).agent.report("", True)
+
+
+def test_one_wrong_report_is_outvoted_and_an_unlike_instruction_recalls_nothing():
+    terms = terms_of(["go", "to", "the", "blue", "spa"])
+    reports = [
+        Report("", "", terms, (x, 0, 0), success)
+        for x, success in [(0, True), (0, True), (0, False), (9, False)]
+    ]
+    moves, ends = recall(reports, terms, 4.0)(np.array([[0.0, 0, 0], [4, 0, 0], [9, 0, 0]]))
+    assert ends.tolist() == pytest.approx([4 * math.tanh(1.5), 0, -4 * math.tanh(0.5)], abs=1e-3)
+    assert moves[0] > moves[1] > moves[2]
+    assert recall(reports, terms_of(["find", "a", "red", "bed"]), 4.0) is None
+
+
+def test_feedback_moves_the_anchor_so_a_slow_update_keeps_it(dataset_folder):
+    taught = {
+        "feedback": True,
+        "hindsight.interval": 1,
+        "fstta.fast_rate": 0,
+        "fstta.slow_interval": 1,
+    }
+    with_fstta, alone = (Home(dataset_folder, adapt=each, **taught) for each in ("fstta", "none"))
+    source = weights(alone)
+    for home in (with_fstta, alone):
+        work(home, 3)
+    assert not weights(alone).allclose(source, atol=1e-4)
+    assert weights(with_fstta).allclose(weights(alone), atol=2e-5)
+
+
+def test_resuming_from_the_file_and_resetting_are_exact(dataset_folder, tmp_path):
+    home, resumed = (Home(dataset_folder, **EVERYTHING) for _ in range(2))
+    first = work(home, 7)
+    save_state(home.agent, tmp_path / "state")
+    load_state(resumed.agent, tmp_path / "state")
+    later = work(home, 7)
+    assert later != first
+    assert (work(resumed, 7), resumed.agent.adaptation()) == (later, home.agent.adaptation())
+    home.agent.reset()
+    assert work(home, 7) == first
+
+
+def test_places_on_odometry_do_not_outlive_a_restart(dataset_folder):
+    home = Home(dataset_folder, **EVERYTHING)
+    work(home, 2)
+    kept, lost = (
+        torch.load(io.BytesIO(state_bytes(home.agent, frame))) for frame in ("map", "world")
+    )
+    assert (len(kept["memory"]), len(kept["feedback"]["reports"])) == (1, 2)
+    assert (lost["memory"], lost["feedback"]["reports"], len(lost["feedback"]["lessons"])) == (
+        {},
+        [],
+        2,
+    )
+
+
+def test_a_damaged_or_foreign_file_is_refused_and_changes_nothing(dataset_folder, tmp_path):
+    home, path = Home(dataset_folder, **EVERYTHING), tmp_path / "state"
+    work(home, 3)
+    content, before = state_bytes(home.agent), weights(home)
+    middle = len(content) // 2
+    for damaged in (
+        b"",
+        content[:middle],
+        content[:middle] + bytes(range(64)) + content[middle + 64 :],
+    ):
+        path.write_bytes(damaged)
+        with pytest.raises(InputError, match="damaged"):
+            load_state(home.agent, path)
+    assert weights(home).equal(before)
+    path.write_bytes(content)
+    for other, cause in (({"policy": "concept-1"}, "with policy"), ({}, "with feedback true")):
+        with pytest.raises(InputError, match=cause):
+            load_state(Home(dataset_folder, **other).agent, path)
+
+
+def test_a_kill_while_saving_leaves_the_file_before(dataset_folder, tmp_path):
+    home, path = Home(dataset_folder), tmp_path / "state"
+    save_state(home.agent, path)
+    code = (
+        "import os, pathlib, sys; from fsttta_nav.files import write_atomically;"
+        "os.fsync = lambda _: os.kill(os.getpid(), 9);"
+        "write_atomically(pathlib.Path(sys.argv[1]), b'half')"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", code, path], timeout=60).returncode == -signal.SIGKILL
+    )
+    load_state(home.agent, path)
+
+
+def test_state_of_format_1_opens_with_the_policy_that_it_was_learned_with(dataset_folder):
+    state = torch.load(Path(__file__).with_name("state_format_1.pt"), weights_only=True)
+    agent = Home(dataset_folder).agent
+    agent.load_state_dict(state)
+    assert agent.description.policy.sha256 == state["agent"]["policy"]
+    assert agent.adaptation().fast == state["method"]["counts"]["fast"] > 0
+    assert agent.state_dict()["method"]["now"]["weights"].equal(state["method"]["now"]["weights"])
+
+
+def test_a_report_on_a_blind_search_changes_no_weight(dataset_folder):
+    home = Home(dataset_folder, adapt="none", feedback=True, **{"hindsight.interval": 1})
+    for views in home.captions.views.values():
+        views.features.zero_()
+    work(home, 3)
+    assert home.agent.adaptation().drift == 0
+
+
+def test_what_is_kept_does_not_grow_with_the_steps_taken(dataset_folder):
+    home, sizes = Home(dataset_folder, memory=False), []
+    for _ in range(2):
+        assert len(work(home, 60)) > 200
+        sizes.append(len(state_bytes(home.agent)))
+    assert sizes[1] < 1.1 * sizes[0]
