@@ -7,7 +7,7 @@ from typing import Protocol
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
 from fsttta_nav.navigation.supervisor import Hop, State, Supervisor
-from fsttta_nav.records import Decision, Ending, Instruction, Sensors
+from fsttta_nav.records import Decision, Ending, Instruction, Sensors, Verdict
 from fsttta_nav.settings.node import SIMULATED_STALL_TIMEOUT, STANDING_SECONDS, SupervisorSettings
 from fsttta_nav.sim.world import World
 
@@ -21,6 +21,7 @@ class Outcome:
     ending: Ending
     decisions: int
     object_id: str | None = None
+    verdict: Verdict | None = None  # of a search that ran to its end
 
     @property
     def finished(self) -> bool:
@@ -81,8 +82,11 @@ class DirectClient:
             if not robot.hops:  # else it has arrived, and has been given the next hop
                 supervisor.moved(world.pose, STANDING_SECONDS)
         self._agent.finish(supervisor.ending)
-        chosen = decision.object_id if supervisor.ending.completed else None
-        return Outcome(supervisor.ending, supervisor.decisions, chosen)
+        if not supervisor.ending.completed:
+            return Outcome(supervisor.ending, supervisor.decisions)
+        return Outcome(
+            supervisor.ending, supervisor.decisions, decision.object_id, decision.verdict
+        )
 
 
 class _Robot:

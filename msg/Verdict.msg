@@ -1,0 +1,10 @@
+# Whether a search has found its target. It follows the final Decision, which has the same header.
+
+std_msgs/Header header   # the world frame, and the stamp of the pose that it was made at
+string instruction_id
+string target            # what was searched for
+bool found
+float64 confidence       # the probability that the robot ends at the target
+float64 yaw              # the target's bearing: radians counter-clockwise from the world frame's +x
+string detail            # the same in words, with how much was searched
+uint8[] jpeg             # the picture that it rests on, as a JPEG file; empty if there is none
