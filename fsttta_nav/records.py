@@ -265,6 +265,7 @@ class Decision:
     move_logits: Mapping[str, float] = field(default_factory=dict)  # by place id
     reasons: Reasons = Reasons()
     verdict: Verdict | None = None  # set on the final decision of a search
+    detail: str = ""  # on a final decision: what the range sensor could not see, if that ended it
 
     @property
     def final(self) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fsttta_nav.errors import InputError
-from fsttta_nav.geometry import pixel_directions, unit_vectors
+from fsttta_nav.geometry import Floats, pixel_directions, unit_vectors
 from fsttta_nav.records import Depth, Pose
 from fsttta_nav.sensing.free_space import HORIZON, FreeSpace
 from fsttta_nav.sensing.views import check_panorama_size
@@ -12,6 +12,7 @@ from fsttta_nav.settings.sensors import TURNING_RADII, WaypointSettings
 _HEADROOM = 0.1  # metres above the camera, which is taken for the robot's top
 _WIDEST_HOLE = 0.1  # metres of floor that may lack readings
 _MAX_ROWS = 1024  # a finer panorama is thinned out
+_NOTABLE_SHARE = 0.05
 
 
 def free_space_from_depth(depth: Depth, pose: Pose, settings: WaypointSettings) -> FreeSpace:
@@ -46,4 +47,17 @@ def free_space_from_depth(depth: Depth, pose: Pose, settings: WaypointSettings) 
     free = np.minimum(free, np.where(broken, seen, seen[-1]).min(0))
     beside = (floor_at[:, 0] > blind).nonzero()[0]
     free[too_close[beside].any(0)] = settings.robot_radius
-    return FreeSpace(free[:, None] * unit_vectors(bearings), pose, settings.robot_radius)
+    outline = free[:, None] * unit_vectors(bearings)
+    gaps = _describe_floor(above[down][beside], tolerance)
+    return FreeSpace(outline, pose, settings.robot_radius, gaps)
+
+
+def _describe_floor(heights: Floats, tolerance: float) -> str:
+    """Say why little floor was seen, given the heights of the readings below the horizon."""
+    if not heights.size:
+        return ""
+    if (lost := np.isnan(heights).mean()) > _NOTABLE_SHARE:
+        return f"{lost:.0%} of the depth pixels below the horizon had no reading"
+    if (np.abs(heights) <= tolerance).mean() < _NOTABLE_SHARE:
+        return "hardly any depth reading lies on the floor; check waypoints.camera_height"
+    return ""

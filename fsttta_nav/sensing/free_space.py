@@ -14,9 +14,12 @@ _BLOCK = 2048  # points at a time, to bound the memory
 class FreeSpace:
     """A polygon round the robot. All that lies outside it is an obstacle or is unknown."""
 
-    def __init__(self, outline: Floats, pose: Pose, robot_radius: float) -> None:
-        """Take the polygon's corners, (n, 2), in order and in the robot's frame."""
-        self.pose, self.robot_radius = pose, robot_radius
+    def __init__(self, outline: Floats, pose: Pose, robot_radius: float, gaps: str = "") -> None:
+        """Take the polygon's corners, (n, 2), in order and in the robot's frame.
+
+        `gaps` tells a person which readings were missing, should there be nowhere to go.
+        """
+        self.pose, self.robot_radius, self.gaps = pose, robot_radius, gaps
         forward, left = unit_vectors(np.array([pose.yaw, pose.yaw + np.pi / 2]))
         corners = outline[:, :1] * forward + outline[:, 1:] * left  # world axes
         # A long side is the edge of a shadow, and must be kept clear of like a wall.

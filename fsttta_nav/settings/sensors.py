@@ -11,6 +11,7 @@ from fsttta_nav.settings.parsing import Listed
 TURNING_RADII = 1.5  # the robot is taken to have this much room where no sensor looks
 MAX_CAMERAS = 12
 _Angle = Annotated[float, Field(ge=-6.3, le=6.3)]
+_Meaning = Literal["clear", "unknown"]
 
 
 class WaypointSettings(SettingsModel):
@@ -33,6 +34,16 @@ class WaypointSettings(SettingsModel):
         0.0, ge=-6.3, le=6.3, description="Radians that the scanner is turned to the left."
     )
     scanner_upside_down: bool = Field(False, description="The scanner is rolled by half a turn.")
+    zero_range: _Meaning = Field(
+        "unknown",
+        description="What a range of 0.0, or one beyond range_max, means. An LDS-01 needs clear.",
+    )
+    infinite_range: _Meaning = Field(
+        "clear", description="What +Inf means. An RPLIDAR also writes it for a failed reading."
+    )
+    nan_range: _Meaning = Field(
+        "unknown", description="What NaN means. Some drivers write it where nothing is in range."
+    )
     camera_height: float = Field(
         1.25, ge=0.1, le=5, description="Metres from the floor to the camera."
     )

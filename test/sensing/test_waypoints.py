@@ -99,6 +99,55 @@ def test_a_sector_of_bad_readings_is_avoided_but_a_single_one_is_not():
     assert len(waypoints(scan)) == 0
 
 
+def short_sighted(walls, no_return):
+    """A scan by a lidar that sees 3.5 m."""
+    scan = scan_of(walls)
+    ranges = np.where(scan.ranges > 3.5, no_return, scan.ranges).astype(np.float32)
+    return replace(scan, ranges=ranges, range_min=0.12, range_max=3.5)
+
+
+@pytest.mark.parametrize("walls", [rectangle(-9, -0.75, 9, 0.75), HALL], ids=["corridor", "hall"])
+@pytest.mark.parametrize(
+    ("value", "setting"), [(0.0, "zero_range"), (4.5, "zero_range"), (math.nan, "nan_range")]
+)
+def test_another_value_for_no_return_is_named_and_then_works_like_infinity(walls, value, setting):
+    scan, expected = short_sighted(walls, value), waypoints(short_sighted(walls, math.inf))
+    assert len(expected) >= 2
+    np.testing.assert_array_equal(waypoints(scan, **{setting: "clear"}), expected)
+    gaps = free_space_from_scan(scan, ORIGIN, WaypointSettings()).gaps
+    assert f"{(scan_of(walls).ranges > 3.5).sum()} of the scan's 720 beams had no return" in gaps
+    assert f"waypoints.{setting} to clear" in gaps
+
+
+def test_a_dark_wall_is_not_driven_into_where_infinity_is_unknown():
+    scan = scan_of(rectangle(-5, -5, 1, 5))
+    scan.ranges[280:440] = math.inf
+    assert waypoints(scan, count=24)[:, 0].max() > 1
+    assert waypoints(scan, count=24, infinite_range="unknown")[:, 0].max() < 0.75
+
+
+@pytest.mark.parametrize("value", [0.14, 0.03, -math.inf])
+@pytest.mark.parametrize(("first", "beams"), [(90, 1), (0, 1), (85, 12), (-3, 6)])
+def test_the_robots_own_posts_change_no_waypoint(value, first, beams):
+    scan = scan_of(rectangle(-3, -2, 4, 2.5))
+    expected = waypoints(scan)
+    scan.ranges[first + np.add.outer([0, 180, 360, 540], range(beams))] = value
+    np.testing.assert_allclose(waypoints(scan), expected, atol=0.01)
+
+
+def test_nothing_is_assumed_behind_a_wide_part_of_the_robot():
+    scan = scan_of(HALL)
+    scan.ranges[:90] = scan.ranges[-90:] = 0.14
+    assert 70 < np.abs(bearings(waypoints(scan, count=24))).max() < 95
+
+
+def test_a_wall_too_near_to_give_a_return_is_not_taken_for_open_space():
+    scan = short_sighted(rectangle(-5, -5, 0.1, 5), 0.0)
+    scan.ranges[scan.ranges < scan.range_min] = 0.0
+    found = waypoints(scan, zero_range="clear")
+    assert len(found) and (found[:, 0] < 0).all()
+
+
 def test_a_robot_that_stands_too_near_a_wall_may_leave_it():
     found = waypoints(scan_of(rectangle(-5, -5, 0.15, 5)))
     assert len(found) and (found[:, 0] < 0).all()
