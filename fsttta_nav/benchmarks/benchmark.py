@@ -18,12 +18,24 @@ from fsttta_nav.settings import EvaluationSettings
 class Played:
     """One episode, played and scored."""
 
-    instruction: Instruction
+    episode_id: str  # the benchmark's own
+    instruction: Instruction  # as the navigator was given it, with an id that tells nothing
     trajectory: list[Any]  # viewpoint ids on a graph, and else [x, y, z, yaw] for each pose
     outcome: Outcome
     metrics: dict[str, float]
     goals: tuple[str, ...] = ()  # names that tell whether two episodes in a building share one
     direction: tuple[float, float] | None = None  # of the chosen object, as SOON writes it
+    target: str = ""  # its name, where the benchmark gives one
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """An unscored instruction to map a building."""
+
+    building: str
+    length: float  # metres
+    outcome: Outcome
 
 
 @dataclass(frozen=True)
@@ -44,16 +56,24 @@ class Benchmark(Protocol):
         """Those of all the episodes, in the data's order."""
 
     def stage(self, agent: AgentDescription) -> Staging:
-        """Open what this agent is to be shown. Call it before `play`."""
+        """Open what this agent is to be shown. Call it before any episode."""
 
-    def play(self, instruction: Instruction, client: AgentClient) -> Played:
-        """Play and score one episode."""
+    def run_episode(self, episode_id: str, client: AgentClient, navigator_id: str) -> Played:
+        """Play and score one episode. Its id may name the goal, so the agent gets another."""
+
+    def explore(self, episode_id: str, client: AgentClient, navigator_id: str) -> Exploration:
+        """Have the agent map an episode's building, from that episode's start."""
 
     def truth(self, played: Played) -> Truth | None:
         """Return how an episode's path stands to its goal, if it has one that can be reached."""
 
     def submission(self, played: Sequence[Played]) -> object:
         """Return the contents of submission.json."""
+
+
+def explore_instruction(navigator_id: str, building: str) -> Instruction:
+    """Return the instruction to map a building."""
+    return Instruction(navigator_id, "Explore the building", building=building, task="explore")
 
 
 def episode_orders(

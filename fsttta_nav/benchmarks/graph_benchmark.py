@@ -1,10 +1,11 @@
 """REVERIE, R2R, SOON and photo tours, played on their graphs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from fsttta_nav.benchmarks.agent_client import AgentClient
-from fsttta_nav.benchmarks.benchmark import Played, Staging
-from fsttta_nav.benchmarks.datasets.episodes import Dataset
+from fsttta_nav.benchmarks.agent_client import AgentClient, Outcome
+from fsttta_nav.benchmarks.benchmark import Exploration, Played, Staging, explore_instruction
+from fsttta_nav.benchmarks.datasets.episodes import Dataset, Episode
 from fsttta_nav.benchmarks.datasets.soon import direction_of
 from fsttta_nav.benchmarks.datasets.sources import (
     open_photographs,
@@ -16,7 +17,6 @@ from fsttta_nav.benchmarks.scoring.metrics import Trajectory, Truth, graph_truth
 from fsttta_nav.benchmarks.scoring.submissions import submission
 from fsttta_nav.errors import InputError
 from fsttta_nav.navigation.reports import AgentDescription
-from fsttta_nav.records import Instruction
 from fsttta_nav.settings import EvaluationSettings
 from fsttta_nav.sim.graph_world import GraphWorld
 
@@ -48,13 +48,12 @@ class GraphBenchmark:
         self._source = shown.source
         return Staging("graph", shown.name, [*dataset.files, *shown.files], shown.caveats)
 
-    def play(self, instruction: Instruction, client: AgentClient) -> Played:
+    def run_episode(self, episode_id: str, client: AgentClient, navigator_id: str) -> Played:
         """Play and score one episode."""
-        episode, building = self._episodes[instruction.id], instruction.building
-        graph = self.dataset.graphs[building]
+        episode = self._episodes[episode_id]
         if self._shift is not None:
             self._shift.next_episode()
-        world = GraphWorld(building, graph, self._source, episode.start, episode.yaw)
+        instruction, world = replace(episode.instruction, id=navigator_id), self._world(episode)
         outcome = client.play(instruction, world)
         direction = None
         if self.dataset.benchmark == "soon" and outcome.object_id is not None:
@@ -62,23 +61,48 @@ class GraphBenchmark:
             assert objects is not None
             row = objects.ids.index(outcome.object_id)
             direction = direction_of(float(objects.yaws[row]), float(objects.elevations[row]))
-        trajectory = Trajectory(tuple(world.path), outcome.object_id, outcome.finished, direction)
-        metrics = score_episode(self.dataset, episode, trajectory)
-        return Played(instruction, world.path, outcome, metrics, episode.goals, direction)
+        trajectory = _trajectory(world.path, outcome, direction)
+        return Played(
+            episode_id,
+            instruction,
+            world.path,
+            outcome,
+            score_episode(self.dataset, episode, trajectory),
+            (f"no {episode.target or instruction.text}",) if episode.absent else episode.goals,
+            direction,
+            episode.target,
+            episode.tags,
+        )
+
+    def explore(self, episode_id: str, client: AgentClient, navigator_id: str) -> Exploration:
+        """Have the agent map an episode's building, from that episode's start."""
+        episode = self._episodes[episode_id]
+        building, world = episode.instruction.building, self._world(episode)
+        outcome = client.play(explore_instruction(navigator_id, building), world)
+        return Exploration(building, self.dataset.graphs[building].length(world.path), outcome)
 
     def truth(self, played: Played) -> Truth | None:
-        """Return how an episode's path stands to its goal, unless this is a test split."""
-        episode = self._episodes[played.instruction.id]
-        return (
-            graph_truth(self.dataset, episode, played.trajectory) if self.dataset.labelled else None
-        )
+        """Return how an episode's path stands to its goal, if it has one that is public."""
+        episode = self._episodes[played.episode_id]
+        if episode.absent or not self.dataset.labelled:
+            return None
+        return graph_truth(self.dataset, episode, played.trajectory)
 
     def submission(self, played: Sequence[Played]) -> object:
         """Return the leaderboard's list of entries."""
         trajectories = {
-            each.instruction.id: Trajectory(
-                tuple(each.trajectory), each.outcome.object_id, direction=each.direction
-            )
+            each.episode_id: _trajectory(each.trajectory, each.outcome, each.direction)
             for each in played
         }
         return submission(self.dataset, trajectories)
+
+    def _world(self, episode: Episode) -> GraphWorld:
+        building = episode.instruction.building
+        graph = self.dataset.graphs[building]
+        return GraphWorld(building, graph, self._source, episode.start, episode.yaw)
+
+
+def _trajectory(
+    path: Sequence[str], outcome: Outcome, direction: tuple[float, float] | None
+) -> Trajectory:
+    return Trajectory(tuple(path), outcome.object_id, outcome.finished, direction, outcome.ending)

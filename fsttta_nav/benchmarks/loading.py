@@ -10,7 +10,7 @@ from fsttta_nav.benchmarks.continuous.r2r_ce import read_r2r_ce
 from fsttta_nav.benchmarks.datasets.episodes import Dataset
 from fsttta_nav.benchmarks.datasets.matterport import read_matterport
 from fsttta_nav.benchmarks.datasets.soon import read_soon
-from fsttta_nav.benchmarks.datasets.tour import read_tour, reworded
+from fsttta_nav.benchmarks.datasets.tour import read_tours, reworded
 from fsttta_nav.benchmarks.graph_benchmark import GraphBenchmark
 from fsttta_nav.benchmarks.scoring import submissions
 from fsttta_nav.errors import InputError
@@ -18,9 +18,9 @@ from fsttta_nav.settings import EvaluationSettings
 
 
 def read_dataset(benchmark: str, data: Path, split: str = "val_unseen") -> Dataset:
-    """Read a split of `reverie`, `r2r` or `soon`, or several joined by +; or a `tour`."""
+    """Read a split of `reverie`, `r2r` or `soon`, or several joined by +; or one `tour` or many."""
     if benchmark == "tour":
-        return read_tour(data)
+        return read_tours(data)
     parts = [
         read_soon(data, each) if benchmark == "soon" else read_matterport(benchmark, data, each)
         for each in split.split("+")

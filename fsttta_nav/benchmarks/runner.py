@@ -9,6 +9,7 @@ from fsttta_nav.benchmarks.agent_client import AgentClient
 from fsttta_nav.benchmarks.benchmark import Benchmark, Played, episode_orders
 from fsttta_nav.benchmarks.reporting.results import Order, prepare_folder, write_results
 from fsttta_nav.benchmarks.simulated_operator import SimulatedOperator
+from fsttta_nav.errors import InputError
 from fsttta_nav.files import sha256_of
 from fsttta_nav.navigation.devices import warn_of_fallback
 from fsttta_nav.progress import track
@@ -31,6 +32,8 @@ def evaluate(
     """
     out = prepare_folder(settings.out)
     agent = client.description
+    if settings.explore_first and not agent.settings.memory:
+        raise InputError("explore_first needs memory, or the map would be forgotten at once")
     staging = benchmark.stage(agent)
     if not over_ros:  # the node gives its own warning
         warn_of_fallback(agent.settings.device)
@@ -46,22 +49,30 @@ def evaluate(
         **agent.model_dump(include={"bundle_sha256", "device", "threads", "versions"}),
     }
     orders: list[Order] = []
+    explored: set[str] = set()
     for number, instructions in episode_orders(benchmark.instructions, settings).items():
         if not settings.carry_over if orders else reset:
             client.reset()
-        judge = SimulatedOperator(client, settings, number + 1) if agent.settings.feedback else None
+            explored.clear()
+        order, operator = Order(number), SimulatedOperator(client, settings, number + 1)
         label = settings.benchmark + (f", order {number + 1}" if settings.orders > 1 else "")
-        played, seconds, drifts = [], [], []
-        for instruction in instructions if settings.narrate else track(instructions, label):
+        stream = instructions if settings.narrate else track(instructions, label)
+        for place, each in enumerate(stream):
+            navigator_id = f"{number}-{place}"
+            if settings.explore_first and each.building not in explored:
+                explored.add(each.building)
+                order.explorations.append(benchmark.explore(each.id, client, f"{navigator_id}-map"))
             began = time.perf_counter()
-            played.append(benchmark.play(instruction, client))
-            seconds.append(time.perf_counter() - began)
-            drifts.append(client.adaptation().drift)
-            if judge is not None:
-                judge.watch(played[-1])
+            played = benchmark.run_episode(each.id, client, navigator_id)
+            order.seconds.append(time.perf_counter() - began)
+            order.played.append(played)
+            order.drifts.append(client.adaptation().drift)
+            if agent.settings.feedback:
+                operator.watch(played)
             if after is not None:
-                after(played[-1])
-        orders.append(Order(number, played, seconds, drifts, client.adaptation()))
+                after(played)
+        order.adaptation = client.adaptation()
+        orders.append(order)
     if agent.settings.adapt != "none" and not any(order.adaptation.fast for order in orders):
         _log.warning("%s made no update, so this is a frozen run", agent.settings.adapt)
     extras = [name for name in ("memory", "feedback") if getattr(agent.settings, name)]

@@ -20,13 +20,14 @@ class SimulatedOperator:
 
     def watch(self, played: Played) -> None:
         """See an episode end, and deliver the report that is due."""
-        if "sr" not in played.metrics:
+        if not played.metrics.keys() & {"sr", "denied"}:
             raise InputError("feedback needs episodes whose goals are known; choose another split")
         asked, mistaken = self._random.random(2) < (
             self._settings.report_share,
             self._settings.report_errors,
         )
-        report = played.instruction.id, bool(played.metrics["sr"]) != bool(mistaken)
+        # A report says whether the robot ended at the target, which an absent one rules out.
+        report = played.instruction.id, bool(played.metrics.get("sr")) != bool(mistaken)
         self._waiting.append(report if asked and played.outcome.ending.completed else None)
         if len(self._waiting) > self._settings.report_delay and (due := self._waiting.popleft()):
             self._client.report(*due)

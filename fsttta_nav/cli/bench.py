@@ -106,8 +106,9 @@ def gains(
 ) -> None:
     """Print each run's gains over a baseline as JSON, with paired 95% intervals."""
     from fsttta_nav.benchmarks.reporting import gains
+    from fsttta_nav.benchmarks.reporting.episode_records import read_run
 
-    first, others = gains.read_run(baseline), {str(run): gains.read_run(run) for run in runs}
+    first, others = read_run(baseline), {str(run): read_run(run) for run in runs}
     print(json.dumps({name: gains.gains(first, run) for name, run in others.items()}, indent=2))
     if plot is not None:
         names = [run.name for run in runs]

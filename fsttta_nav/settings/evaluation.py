@@ -17,7 +17,7 @@ class EvaluationSettings(SettingsModel):
         "reverie", description="What to run."
     )
     data: Path | None = Field(
-        None, description="A folder in DUET's layout, a tour's folder, or a scene's .glb file."
+        None, description="A folder in DUET's layout, a tour, a folder of tours, or a .glb scene."
     )
     split: str = Field(
         "val_unseen",
@@ -31,6 +31,9 @@ class EvaluationSettings(SettingsModel):
     seed: int = Field(0, ge=0, description="Shuffles the episodes.")
     limit: int = Field(0, ge=0, description="Episodes to keep after shuffling; 0 for all.")
     carry_over: bool = Field(False, description="Play the orders as one stream, without resets.")
+    explore_first: bool = Field(
+        False, description="Map each building, unscored, before its episodes; needs `memory`."
+    )
     corrupt: Literal["none", "dark", "noise", "blur", "glare", "mixed", "concepts"] = Field(
         "none", description="A shift of what is seen: concepts for captions, the others for pixels."
     )

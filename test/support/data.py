@@ -151,3 +151,16 @@ def write_tour(root):
     ]
     write(root / "tour.json", {"viewpoints": viewpoints, "edges": EDGES, "episodes": episodes})
     return root
+
+
+def write_tours(root, episodes):
+    """Write tours of format 2. `episodes` has, by building, each one's text, goals and tags."""
+    for building, listed in episodes.items():
+        tour = json.loads((write_tour(root / building) / "tour.json").read_text())
+        tour["episodes"] = [
+            {"id": f"to {goals}, {number}", "instruction": text, "start": "start", "yaw": number}
+            | {"goals": goals, "target": text.split()[0], "tags": tags}
+            for number, (text, goals, tags) in enumerate(listed)
+        ]
+        write(root / building / "tour.json", tour | {"format": 2})
+    return root

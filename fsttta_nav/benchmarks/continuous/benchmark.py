@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fsttta_nav.benchmarks.agent_client import AgentClient
-from fsttta_nav.benchmarks.benchmark import Played, Staging
-from fsttta_nav.benchmarks.continuous.episodes import Episodes, path_truth, score_path
+from fsttta_nav.benchmarks.benchmark import Exploration, Played, Staging, explore_instruction
+from fsttta_nav.benchmarks.continuous.episodes import Episode, Episodes, path_truth, score_path
 from fsttta_nav.benchmarks.continuous.submissions import submission
 from fsttta_nav.benchmarks.datasets.matterport import connectivity_file
 from fsttta_nav.benchmarks.datasets.sources import open_stored_views, pixel_shift
 from fsttta_nav.benchmarks.scoring.metrics import Truth
 from fsttta_nav.errors import InputError
 from fsttta_nav.navigation.reports import AgentDescription
-from fsttta_nav.records import Instruction, Pose
+from fsttta_nav.records import Pose
 from fsttta_nav.settings import EvaluationSettings
 from fsttta_nav.sim.continuous_world import ContinuousWorld
 from fsttta_nav.sim.corridors import CorridorSite
@@ -76,13 +76,14 @@ class ContinuousBenchmark:
         files = [*data.files, *files, *shown.files]
         return Staging(staging.world, shown.name, files, staging.caveats + shown.caveats)
 
-    def play(self, instruction: Instruction, client: AgentClient) -> Played:
+    def run_episode(self, episode_id: str, client: AgentClient, navigator_id: str) -> Played:
         """Play and score one episode."""
-        episode, building = self._episodes[instruction.id], instruction.building
+        episode = self._episodes[episode_id]
+        instruction, world = replace(episode.instruction, id=navigator_id), self._world(episode)
+        building = instruction.building
         site = self._data.sites[building]
         if self._shift is not None:
             self._shift.next_episode()
-        world = ContinuousWorld(site, partial(self._look, building), episode.start, episode.yaw)
         watch = None
         if self._narrator is not None:
             watch = self._narrator.begin(episode, self._meshes[building], world)
@@ -90,15 +91,25 @@ class ContinuousBenchmark:
         # Scored as it is written, so that `score` finds the same in the submission.
         poses = np.array([(*pose.position, pose.yaw) for pose in world.path]).round(4)
         metrics = score_path(site.walkable, episode, poses[:, :3], outcome.finished)
-        played = Played(instruction, poses.tolist(), outcome, metrics, (str(episode.goal),))
+        played = Played(
+            episode_id, instruction, poses.tolist(), outcome, metrics, (str(episode.goal),)
+        )
         if self._narrator is not None:
             self._narrator.end(played)
         return played
 
+    def explore(self, episode_id: str, client: AgentClient, navigator_id: str) -> Exploration:
+        """Have the agent map an episode's building, from that episode's start."""
+        episode = self._episodes[episode_id]
+        building, world = episode.instruction.building, self._world(episode)
+        outcome = client.play(explore_instruction(navigator_id, building), world)
+        steps = np.diff([pose.position for pose in world.path], axis=0)
+        return Exploration(building, float(np.linalg.norm(steps, axis=1).sum()), outcome)
+
     def truth(self, played: Played) -> Truth | None:
         """Return how an episode's path stands to its goal, if it has one that can be reached."""
         goal, site = (
-            self._episodes[played.instruction.id].goal,
+            self._episodes[played.episode_id].goal,
             self._data.sites[played.instruction.building],
         )
         if goal is None:
@@ -109,6 +120,11 @@ class ContinuousBenchmark:
     def submission(self, played: Sequence[Played]) -> object:
         """Return the episodes' states, in R2R-CE's format."""
         return submission(played)
+
+    def _world(self, episode: Episode) -> ContinuousWorld:
+        building = episode.instruction.building
+        look = partial(self._look, building)
+        return ContinuousWorld(self._data.sites[building], look, episode.start, episode.yaw)
 
     def _look(self, building: str, pose: Pose) -> Sight:
         sight = self._looks[building](pose)

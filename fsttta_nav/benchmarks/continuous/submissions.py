@@ -37,9 +37,7 @@ def submission(played: Sequence[Played]) -> dict[str, list[dict[str, Any]]]:
                 to_y_up(poses[:, :3]).tolist(), poses[:, 3].tolist(), strict=True
             )
         ]
-        entries[each.instruction.id] = (
-            states + [states[-1] | {"stop": True}] * each.outcome.finished
-        )
+        entries[each.episode_id] = states + [states[-1] | {"stop": True}] * each.outcome.finished
     return entries
 
 

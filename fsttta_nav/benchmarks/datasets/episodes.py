@@ -35,10 +35,13 @@ class Episode:
     instruction: Instruction
     start: str
     yaw: float
-    goals: tuple[str, ...] = ()  # empty in a test split
+    goals: tuple[str, ...] = ()  # empty in a test split, and for an absent target
     reference: tuple[str, ...] = ()  # the annotated path; empty in a test split and a tour
     object_id: str | None = None
     outlines: Mapping[str, Outline] = field(default_factory=dict)  # SOON's target, from each goal
+    absent: bool = False  # the target is not in the building
+    target: str = ""  # its name, for the reader of a tour's results
+    tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -50,5 +53,5 @@ class Dataset:
     graphs: dict[str, Graph]
     files: tuple[Path, ...]  # all that was read, for the results' data hash
     labelled: bool  # false for a test split, whose goals are not public
-    # A tour's image files by viewpoint, each with the yaw of its centre column.
-    photographs: dict[str, tuple[Path, float]] = field(default_factory=dict)
+    # A tour's image files by building and viewpoint, each with the yaw of its centre column.
+    photographs: dict[tuple[str, str], tuple[Path, float]] = field(default_factory=dict)

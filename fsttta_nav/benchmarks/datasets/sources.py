@@ -45,10 +45,10 @@ def pixel_shift(settings: EvaluationSettings, pixels: bool) -> PixelShift | None
 
 def open_photographs(tour: Dataset, shift: PixelShift | None) -> OpenSource:
     """Open a tour's photographs."""
-    (building,), photographs = tour.graphs, {}
-    for name, (path, yaw) in tour.photographs.items():
+    photographs = {}
+    for place, (path, yaw) in tour.photographs.items():
         read_panorama(path)  # a bad one should stop the run now, not minutes into it
-        photographs[building, name] = Photograph(partial(read_panorama, path), yaw)
+        photographs[place] = Photograph(partial(read_panorama, path), yaw)
     files = [path for path, _ in tour.photographs.values()]
     return OpenSource("pixels", PhotographSource(photographs, shift), files)
 

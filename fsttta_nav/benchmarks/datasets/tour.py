@@ -1,5 +1,6 @@
 """Photo tours: a folder of 360 photographs and a tour.json. docs/formats.md describes them."""
 
+import logging
 import math
 from collections import Counter
 from dataclasses import replace
@@ -11,14 +12,18 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from fsttta_nav.benchmarks.datasets.episodes import Dataset, Episode
-from fsttta_nav.errors import InputError
+from fsttta_nav.errors import InputError, printable
 from fsttta_nav.files import read_json
 from fsttta_nav.records import Instruction, Place
-from fsttta_nav.sim.graph import Graph
+from fsttta_nav.sim.graph import MAX_PLACES, Graph
 
 TOUR_FILE = "tour.json"
-_BUILDING = "tour"
+_LONE_BUILDING = "tour"  # in a folder of tours, each building has its own folder's name
+_MAX_TOURS, _MAX_EPISODES, _MAX_TAGS = 1000, 100_000, 50
 _Id = Annotated[str, Field(min_length=1)]
+_Tag = Annotated[str, Field(min_length=1, max_length=200)]
+
+_log = logging.getLogger(__name__)
 
 
 class _Entry(BaseModel):
@@ -47,16 +52,18 @@ class _Viewpoint(_Facing):
 class _Episode(_Facing):
     instruction: _Id
     start: str
-    goals: Annotated[list[str], Field(min_length=1)]
+    goals: list[str]
+    target: Annotated[str, Field(max_length=1000)] | None = None
+    tags: Annotated[list[_Tag], Field(max_length=_MAX_TAGS)] = []
 
 
 class Tour(_Entry):
     """The contents of a tour.json."""
 
-    format: Literal[1] = 1
-    viewpoints: list[_Viewpoint]
+    format: Literal[1, 2] = 1
+    viewpoints: Annotated[list[_Viewpoint], Field(max_length=MAX_PLACES)]
     edges: list[tuple[str, str]]
-    episodes: Annotated[list[_Episode], Field(min_length=1)]
+    episodes: Annotated[list[_Episode], Field(min_length=1, max_length=_MAX_EPISODES)]
 
     @model_validator(mode="after")
     def _ids_are_sound(self) -> "Tour":
@@ -74,22 +81,70 @@ class Tour(_Entry):
         return self
 
 
-def read_tour(data: Path) -> Dataset:
-    """Read a tour from its folder, or from the path of its tour.json."""
-    path = data if data.is_file() else data / TOUR_FILE
+def read_tours(data: Path) -> Dataset:
+    """Read a tour from its folder or its tour.json, or all the tours in a folder of them."""
+    if data.is_file() or (data / TOUR_FILE).exists():
+        return _read_tour(data if data.is_file() else data / TOUR_FILE, _LONE_BUILDING)
+    tours = [_read_tour(folder / TOUR_FILE, folder.name) for folder in _tour_folders(data)]
+    episodes = [episode for tour in tours for episode in tour.episodes]
+    if len({each.instruction.id for each in episodes}) < len(episodes):
+        episodes = [_named_after_its_building(each) for each in episodes]
+    return Dataset(
+        "tour",
+        tuple(episodes),
+        {name: graph for tour in tours for name, graph in tour.graphs.items()},
+        tuple(file for tour in tours for file in tour.files),
+        True,
+        {place: each for tour in tours for place, each in tour.photographs.items()},
+    )
+
+
+def _tour_folders(data: Path) -> list[Path]:
+    folders = sorted(each for each in data.glob("[!.]*") if each.is_dir())
+    tours = [each for each in folders if (each / TOUR_FILE).exists()]
+    if not tours:
+        raise InputError(f"there is no {TOUR_FILE} in {data}, nor in any folder directly inside it")
+    if len(tours) > _MAX_TOURS:
+        raise InputError(f"{data} holds {len(tours)} tours; the limit is {_MAX_TOURS}")
+    if others := sorted(each.name for each in {*folders} - {*tours}):
+        _log.warning("left out, having no %s: %.200s", TOUR_FILE, printable(", ".join(others)))
+    return tours
+
+
+def _named_after_its_building(episode: Episode) -> Episode:
+    instruction = episode.instruction
+    name = f"{instruction.building}/{instruction.id}"
+    return replace(episode, instruction=replace(instruction, id=name))
+
+
+def _read_tour(path: Path, building: str) -> Dataset:
     tour = read_json(path, Tour)
     graph = Graph([Place(each.position, each.id) for each in tour.viewpoints], tour.edges)
     episodes = []
-    for episode in tour.episodes:
-        if np.isinf(graph.between([episode.start], episode.goals)).all():
-            raise InputError(f"{path}: no edges lead from the start of {episode.id!r} to a goal")
-        instruction = Instruction(episode.id, episode.instruction, building=_BUILDING)
-        episodes.append(Episode(instruction, episode.start, episode.yaw, tuple(episode.goals)))
+    for each in tour.episodes:
+        if not each.goals and tour.format == 1:
+            raise InputError(
+                f'{path}: episode {each.id!r} has no goals; for an absent target, set "format": 2'
+            )
+        if each.goals and np.isinf(graph.between([each.start], each.goals)).all():
+            raise InputError(f"{path}: no edges lead from the start of {each.id!r} to a goal")
+        episodes.append(
+            Episode(
+                Instruction(each.id, each.instruction, building=building),
+                each.start,
+                each.yaw,
+                tuple(each.goals),
+                absent=not each.goals,
+                target=each.target or "",
+                tags=tuple(dict.fromkeys(each.tags)),
+            )
+        )
     # A tour written on Windows has backslashes in its paths.
     photographs = {
-        each.id: (path.parent / each.image.replace("\\", "/"), each.yaw) for each in tour.viewpoints
+        (building, each.id): (path.parent / each.image.replace("\\", "/"), each.yaw)
+        for each in tour.viewpoints
     }
-    return Dataset("tour", tuple(episodes), {_BUILDING: graph}, (path,), True, photographs)
+    return Dataset("tour", tuple(episodes), {building: graph}, (path,), True, photographs)
 
 
 def reworded(tour: Dataset, path: Path) -> Dataset:

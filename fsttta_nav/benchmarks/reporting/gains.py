@@ -1,44 +1,21 @@
 """Gains over a baseline run, paired by episode, and success along the stream."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel
-from scipy import stats
 
+from fsttta_nav.benchmarks.reporting.breakdown import RATES
+from fsttta_nav.benchmarks.reporting.episode_records import EpisodeRecord
 from fsttta_nav.benchmarks.reporting.plots import stream_plot
+from fsttta_nav.benchmarks.scoring.uncertainty import half_width
 from fsttta_nav.errors import InputError
-from fsttta_nav.files import read_json_lines, write_atomically
+from fsttta_nav.files import write_atomically
 from fsttta_nav.geometry import Floats
 
 _PLOTTED_STRETCHES = 10
-
-
-class EpisodeRecord(BaseModel):
-    """What is used of a line of episodes.jsonl."""
-
-    order: int
-    instr_id: str
-    trajectory: list[Any]
-    metrics: dict[str, float]
-    target: str = ""
-    new_target: bool = False
-    building: str = ""
-    instruction: str = ""
-    seconds: float = 0.0
-    drift: float = 0.0
-
-
-def read_run(folder: Path) -> list[EpisodeRecord]:
-    """Read a run's episodes."""
-    path = folder / "episodes.jsonl"
-    records = read_json_lines(path, EpisodeRecord)
-    if not records or not all({"sr", "spl"} <= each.metrics.keys() for each in records):
-        raise InputError(f"{path} holds no scored episodes")
-    return records
 
 
 def paired(
@@ -62,49 +39,60 @@ def paired(
 def gains(baseline: list[EpisodeRecord], run: list[EpisodeRecord]) -> dict[str, Any]:
     """Compare a run with a baseline, episode by episode."""
     pairs, orders = paired(baseline, run), sorted({each.order for each in run})
+    by_order = (_summary([pair for pair in pairs if pair[1].order == order]) for order in orders)
+    changed = [one.trajectory != other.trajectory for one, other in pairs]
     return _summary(pairs) | {
-        "changed": 100
-        * float(np.mean([one.trajectory != other.trajectory for one, other in pairs])),
-        "sr_gain_by_order": [
-            _summary([pair for pair in pairs if pair[1].order == order])["sr"]["gain"]
-            for order in orders
-        ],
+        "changed": 100 * float(np.mean(changed)),
+        "sr_gain_by_order": [each["sr"]["gain"] for each in by_order if "sr" in each],
         "new_targets": _summary([pair for pair in pairs if pair[1].new_target]),
     }
 
 
 def _summary(pairs: list[tuple[EpisodeRecord, EpisodeRecord]]) -> dict[str, Any]:
     summary: dict[str, Any] = {"episodes": len(pairs)}
-    for name in ("sr", "spl") if pairs else ():
-        # A target's episodes, in all orders, are one cluster: they succeed and fail together.
-        clusters = defaultdict(list)
-        for before, after in pairs:
-            clusters[after.target or after.instr_id].append(
-                100 * (after.metrics[name] - before.metrics[name])
-            )
-        count, gain = len(clusters), sum(map(sum, clusters.values())) / len(pairs)
-        spread = np.linalg.norm([sum(each) - gain * len(each) for each in clusters.values()]) / len(
-            pairs
+    for name in RATES:
+        before, after = (
+            np.array([100 * pair[side].metrics.get(name, np.nan) for pair in pairs])
+            for side in (0, 1)
         )
-        half = (
-            stats.t.ppf(0.975, count - 1) * spread * np.sqrt(count / (count - 1))
-            if count > 1
-            else None
-        )
+        if np.isnan(before).all() or np.isnan(after).all():
+            continue
+        # Precision counts other episodes in each run, so a plain difference would not do.
+        counted = ~(np.isnan(before) & np.isnan(after))
+        shares = _shares_of_the_error(after[counted]) - _shares_of_the_error(before[counted])
+        records = [record for _, record in compress(pairs, counted)]
         summary[name] = {
-            "value": 100 * float(np.mean([after.metrics[name] for _, after in pairs])),
-            "gain": gain,
-            "plus_or_minus": None if half is None else float(half),
+            "value": float(np.nanmean(after)),
+            "gain": float(np.nanmean(after) - np.nanmean(before)),
+            "plus_or_minus": half_width(shares.tolist(), [each.cluster for each in records]),
+            "plus_or_minus_by_building": half_width(
+                shares.tolist(), [each.building for each in records]
+            ),
         }
     return summary
 
 
-def along_the_stream(run: list[EpisodeRecord], values: Sequence[float]) -> tuple[Floats, Floats]:
-    """Average each record's value over the orders, in ten stretches, whose middles come first."""
-    means = np.reshape(values, (len({each.order for each in run}), -1)).mean(0)
-    parts = np.array_split(np.arange(len(means)), min(_PLOTTED_STRETCHES, len(means)))
+def _shares_of_the_error(values: Floats) -> Floats:
+    """Return how far each episode pulls a mean, scaled as if all counted. NaN does not count."""
+    shares: Floats = np.nan_to_num(values - np.nanmean(values)) / np.mean(~np.isnan(values))
+    return shares
+
+
+def along_the_stream(run: list[EpisodeRecord], values: Floats) -> tuple[Floats, Floats]:
+    """Average each record's value over the orders, in ten stretches, whose middles come first.
+
+    A value of NaN does not count, and a stretch that has no other is left out.
+    """
+    table = np.reshape(values, (len({each.order for each in run}), -1))
+    parts = np.array_split(np.arange(table.shape[1]), min(_PLOTTED_STRETCHES, table.shape[1]))
+    parts = [each for each in parts if not np.isnan(table[:, each]).all()]
     middles = np.array([each.mean() + 1 for each in parts])
-    return middles, np.array([means[each].mean() for each in parts])
+    return middles, np.array([np.nanmean(table[:, each]) for each in parts])
+
+
+def successes(records: Sequence[EpisodeRecord]) -> Floats:
+    """Return each episode's success in per cent, and NaN where its target is absent."""
+    return np.array([100 * each.metrics.get("sr", np.nan) for each in records])
 
 
 def plot(
@@ -117,7 +105,6 @@ def plot(
     same = [before for before, _ in paired(baseline, first)]
     shown = {"baseline": (first, same)} | {name: (run, run) for name, run in runs.items()}
     curves = {
-        name: along_the_stream(run, [100 * each.metrics["sr"] for each in scored])
-        for name, (run, scored) in shown.items()
+        name: along_the_stream(run, successes(scored)) for name, (run, scored) in shown.items()
     }
     write_atomically(path, stream_plot(curves, "Success rate (%)"))

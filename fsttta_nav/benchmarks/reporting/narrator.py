@@ -10,6 +10,7 @@ from fsttta_nav.benchmarks.agent_client import Watcher
 from fsttta_nav.benchmarks.benchmark import Played
 from fsttta_nav.benchmarks.continuous.episodes import Episode
 from fsttta_nav.benchmarks.reporting.frames import Painter
+from fsttta_nav.benchmarks.reporting.results import ANIMATION_FILE, RUN_FILES, keep_earlier
 from fsttta_nav.errors import printable
 from fsttta_nav.files import write_atomically
 from fsttta_nav.geometry import bearing_in_words, wrap, yaw_between
@@ -17,7 +18,6 @@ from fsttta_nav.records import Decision, Ending, Sensors
 from fsttta_nav.sim.continuous_world import ContinuousWorld
 from fsttta_nav.sim.mesh.site import MeshSite
 
-ANIMATION_FILE = "animation.gif"
 _MAX_FRAMES = 200  # later episodes are told, but not drawn
 _STEP_MILLISECONDS, _ENDING_MILLISECONDS = 1700, 3000
 
@@ -28,6 +28,7 @@ class Narrator:
     def __init__(self, out: Path) -> None:
         self._path = out / ANIMATION_FILE
         self._frames: list[tuple[Image.Image, int]] = []
+        self._written = False
 
     def begin(self, episode: Episode, site: MeshSite, world: ContinuousWorld) -> Watcher:
         """Announce an episode, and return what is to be called with each of its decisions."""
@@ -61,6 +62,9 @@ class Narrator:
             duration=list(durations),
             loop=0,
         )
+        if not self._written:
+            keep_earlier(self._path.parent, (*RUN_FILES, ANIMATION_FILE))
+        self._written = True
         write_atomically(self._path, content.getvalue())
         print(f"  The animation is in {self._path}", flush=True)
 

@@ -1,31 +1,43 @@
-"""An evaluation's three output files. docs/formats.md describes them."""
+"""An evaluation's output folder and its files. docs/formats.md describes them."""
 
 import json
+import logging
 import os
 from collections import Counter
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field
+from itertools import count
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 from zlib import crc32
 
-from fsttta_nav.benchmarks.benchmark import Played
+from fsttta_nav.benchmarks.benchmark import Exploration, Played
+from fsttta_nav.benchmarks.reporting.breakdown import breakdown
+from fsttta_nav.benchmarks.reporting.episode_records import EPISODES_FILE, EpisodeRecord
 from fsttta_nav.benchmarks.scoring.metrics import average
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import write_atomically, write_json
 from fsttta_nav.navigation.reports import Adaptation
 
 FORMAT = 1
+RESULTS_FILE, SUBMISSION_FILE, ANIMATION_FILE = "results.json", "submission.json", "animation.gif"
+REPORT_FILES = ("report.html", "report.md")
+RUN_FILES = (RESULTS_FILE, EPISODES_FILE, SUBMISSION_FILE, *REPORT_FILES)
+
+_log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Order:
     """One pass over the episodes, from a reset."""
 
     number: int
-    played: list[Played]
-    seconds: list[float]  # for each episode
-    drifts: list[float]  # after each
-    adaptation: Adaptation
+    played: list[Played] = field(default_factory=list)
+    seconds: list[float] = field(default_factory=list)  # for each episode
+    drifts: list[float] = field(default_factory=list)  # after each
+    explorations: list[Exploration] = field(default_factory=list)
+    adaptation: Adaptation = field(default_factory=Adaptation)  # at the end
 
 
 def prepare_folder(out: Path) -> Path:
@@ -40,9 +52,32 @@ def prepare_folder(out: Path) -> Path:
     return out
 
 
+def keep_earlier(out: Path, names: Iterable[str]) -> None:
+    """Move those of the named files that `out` holds to `out`/earlier/N, and say so.
+
+    Call it just before writing files of those names, so that a run that fails moves nothing.
+    """
+    if not (present := [name for name in names if (out / name).exists()]):
+        return
+    earlier = prepare_folder(out / "earlier")
+    for number in count(1):
+        try:
+            (kept := earlier / str(number)).mkdir()
+        except FileExistsError:
+            continue
+        break
+    for name in present:
+        (out / name).rename(kept / name)
+    _log.warning("%s held earlier results, which are now in %s", out, kept)
+
+
 def summary(results: dict[str, Any], out: Path) -> str:
     """Put the contents of results.json into one line."""
     metrics = ", ".join(f"{name.upper()} {value:.1f}" for name, value in results["metrics"].items())
+    if stopped := results["calibration"].get("stopped"):
+        metrics += f", calibration error {stopped['error']:.2f}"
+    if explored := results["explorations"]:
+        metrics += f"; {fmean(each['tl'] for each in explored):.1f} m to explore a building"
     updates, settings = results["updates"], results["settings"]
     return (
         f"{results['episodes']} episodes ({settings['world']}, {settings['view_source']}): "
@@ -59,55 +94,67 @@ def write_results(
     caveats: tuple[str, ...],
 ) -> dict[str, Any]:
     """Write submission.json, episodes.jsonl and, last, results.json, whose contents it returns."""
-    everything = [each for order in orders for each in order.played]
     counts = [asdict(order.adaptation) for order in orders]
     totals = counts[-1:] if settings["carry_over"] else counts  # which then never restart
     updates = {name: sum(each[name] for each in totals) for name in counts[0]}
-    met: set[tuple[str, str]] = set()
-    records: list[dict[str, Any]] = []
-    for order in orders:
-        met = met if settings["carry_over"] else set()
-        for played, seconds, drift in zip(order.played, order.seconds, order.drifts, strict=True):
-            goals = {(played.instruction.building, goal) for goal in played.goals}
-            record = _episode_record(played, order.number, seconds)
-            records.append(record | {"new_target": not goals & met, "drift": float(f"{drift:.4g}")})
-            met |= goals
-    new = [each["metrics"] for each in records if each["new_target"]]
+    records = list(_records(orders, settings["carry_over"]))
+    new = [each.metrics for each in records if each.new_target]
     results = {
         "format": FORMAT,
         "episodes": len(orders[0].played),
-        "metrics": average([each.metrics for each in everything]),
+        **breakdown(records),
         "updates": updates | {"drift": updates["drift"] / len(totals)},
         "new_targets": {"episodes": len(new), "metrics": average(new)},
-        "endings": dict(Counter(each.outcome.ending.value for each in everything)),
+        "endings": dict(Counter(each.ending for each in records)),
+        "explorations": [
+            {"order": order.number, "building": each.building, "tl": each.length}
+            | {"ending": each.outcome.ending.value, "decisions": each.outcome.decisions}
+            for order in orders
+            for each in order.explorations
+        ],
         "seconds": round(sum(sum(order.seconds) for order in orders), 1),
         "orders": [
-            {"metrics": average([each.metrics for each in order.played]), "updates": count}
-            for order, count in zip(orders, counts, strict=True)
+            {"metrics": average([each.metrics for each in order.played]), "updates": counted}
+            for order, counted in zip(orders, counts, strict=True)
         ],
         "caveats": list(caveats),
         "settings": settings,
     }
-    write_json(out / "submission.json", submission, indent=None)
-    lines = (json.dumps(record) + "\n" for record in records)
-    write_atomically(out / "episodes.jsonl", "".join(lines).encode())
-    write_json(out / "results.json", results)
+    # A narrated run has already put its own animation in the place of the earlier one.
+    keep_earlier(out, RUN_FILES if settings["narrate"] else (*RUN_FILES, ANIMATION_FILE))
+    write_json(out / SUBMISSION_FILE, submission, indent=None)
+    lines = (json.dumps(each.model_dump(), allow_nan=False) + "\n" for each in records)
+    write_atomically(out / EPISODES_FILE, "".join(lines).encode())
+    write_json(out / RESULTS_FILE, results)
     return results
 
 
-def _episode_record(played: Played, order: int, seconds: float) -> dict[str, Any]:
-    instruction = played.instruction
-    return {
-        "format": FORMAT,
-        "order": order,
-        "instr_id": instruction.id,
-        "building": instruction.building,
-        "instruction": instruction.text,
-        "target": f"{crc32(repr((instruction.building, played.goals)).encode()):08x}",
-        "trajectory": played.trajectory,
-        "object_id": played.outcome.object_id,
-        "ending": played.outcome.ending.value,
-        "decisions": played.outcome.decisions,
-        "metrics": played.metrics,
-        "seconds": round(seconds, 4),
-    }
+def _records(orders: list[Order], carry_over: bool) -> Iterator[EpisodeRecord]:
+    met: set[tuple[str, str]] = set()
+    for order in orders:
+        met = met if carry_over else set()
+        for played, seconds, drift in zip(order.played, order.seconds, order.drifts, strict=True):
+            instruction, outcome = played.instruction, played.outcome
+            goals = {(instruction.building, goal) for goal in played.goals}
+            checksum = crc32(repr((instruction.building, played.goals)).encode())
+            yield EpisodeRecord(
+                order=order.number,
+                instr_id=played.episode_id,
+                navigator_id=instruction.id,
+                building=instruction.building,
+                instruction=instruction.text,
+                target=played.target or f"{checksum:08x}",
+                tags=list(played.tags),
+                trajectory=played.trajectory,
+                object_id=outcome.object_id,
+                ending=outcome.ending.value,
+                # Rounded, since a ROS message may carry it with less precision.
+                confidence=round(outcome.verdict.confidence, 4) if outcome.verdict else None,
+                verdict=outcome.verdict.detail if outcome.verdict else None,
+                decisions=outcome.decisions,
+                metrics=played.metrics,
+                seconds=round(seconds, 4),
+                new_target=not goals & met,
+                drift=float(f"{drift:.4g}"),
+            )
+            met |= goals

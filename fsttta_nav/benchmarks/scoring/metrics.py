@@ -1,4 +1,7 @@
-"""The navigation metrics, as DUET's evaluators define them. See docs/benchmarks.md."""
+"""The navigation metrics, as DUET's evaluators define them, and those of verdicts.
+
+An episode has only the metrics that it counts towards. docs/benchmarks.md defines them.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -9,11 +12,12 @@ import numpy as np
 
 from fsttta_nav.benchmarks.datasets.episodes import Dataset, Episode, Outline
 from fsttta_nav.geometry import Floats
-from fsttta_nav.records import Mask
+from fsttta_nav.records import Ending, Mask
 from fsttta_nav.sim.graph import Graph
 
 SUCCESS_RADIUS = 3.0  # metres
 _IN_METRES = ("tl", "ne")
+_FIRST = ("sr", "spl", "found", "precision", "denied", "osr", "tl", "ne")  # in a list of metrics
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Trajectory:
     object_id: str | None = None
     finished: bool = True  # false if it was cut off, which fails wherever the agent stands
     direction: tuple[float, float] | None = None  # of the chosen object, as SOON writes it
+    ending: Ending | None = None  # a leaderboard's submission does not give it
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +92,12 @@ def score_episode(dataset: Dataset, episode: Episode, trajectory: Trajectory) ->
     graph, path = dataset.graphs[episode.instruction.building], trajectory.path
     if not dataset.labelled:
         return {"tl": graph.length(path)}
+    if episode.absent:
+        return {"tl": graph.length(path)} | score_verdict(trajectory.ending, None)
     truth = graph_truth(dataset, episode, path)
     scores = truth.score(trajectory.finished)
+    if dataset.benchmark == "tour":
+        scores |= score_verdict(trajectory.ending, scores["sr"])
     success, length, ideal = scores["sr"], scores["tl"], truth.shortest
     efficiency = ideal / max(length, ideal, 0.01)
     if episode.reference:  # DUET's evaluators give a reference of no length no credit
@@ -109,13 +118,26 @@ def score_episode(dataset: Dataset, episode: Episode, trajectory: Trajectory) ->
     return scores
 
 
+def score_verdict(ending: Ending | None, success: float | None) -> dict[str, float]:
+    """Score what the agent said of its search. `success` is None if the target is absent."""
+    if ending is None:
+        return {}
+    claimed = ending is Ending.STOPPED
+    if success is None:
+        scores = {"denied": float(ending is Ending.NOT_FOUND)}
+    else:
+        scores = {"found": success * claimed}
+    return scores | ({"precision": success or 0.0} if claimed else {})
+
+
 def average(scores: Sequence[Mapping[str, float]]) -> dict[str, float]:
-    """Average episodes' metrics, and turn the fractions into per cent."""
+    """Average each metric over the episodes that have it, and turn fractions into per cent."""
+    names = dict.fromkeys([*_FIRST, *(name for each in scores for name in each)])
+    values = {name: [each[name] for each in scores if name in each] for name in names}
     return {
-        name: math.fsum(each[name] for each in scores)
-        / len(scores)
-        * (1 if name in _IN_METRES else 100)
-        for name in scores[0]
+        name: math.fsum(counted) / len(counted) * (1 if name in _IN_METRES else 100)
+        for name, counted in values.items()
+        if counted
     }
 
 

@@ -13,6 +13,7 @@ from fsttta_nav.benchmarks.scoring.soon_submissions import read_soon_submission,
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import read_json
 from fsttta_nav.geometry import heading_from_yaw, yaw_between
+from fsttta_nav.records import Ending
 
 _NO_OBJECT = -1
 
@@ -37,6 +38,8 @@ def submission(dataset: Dataset, trajectories: Mapping[str, Trajectory]) -> list
         if dataset.benchmark == "reverie":
             chosen = trajectory.object_id or ""
             entry["predObjId"] = int(chosen) if chosen.isdecimal() else _NO_OBJECT
+        if dataset.benchmark == "tour" and trajectory.ending is not None:
+            entry["ending"] = trajectory.ending.value
         entries.append(entry)
     return soon_entries(entries, trajectories) if dataset.benchmark == "soon" else entries
 
@@ -49,10 +52,26 @@ class _Entry(BaseModel):
     object_id: int | None = Field(None, validation_alias=AliasChoices("predObjId", "pred_objid"))
 
 
-def _read_submission(path: Path) -> Iterator[tuple[str, Trajectory]]:
-    for entry in read_json(path, list[_Entry]):
-        chosen = None if entry.object_id is None else str(entry.object_id)
-        yield entry.instr_id, Trajectory(tuple(entry.trajectory), chosen)
+class _TourEntry(_Entry):
+    ending: Ending | None = None
+
+
+def _read_submission(dataset: Dataset, path: Path) -> Iterator[tuple[str, Trajectory]]:
+    if dataset.benchmark == "soon":
+        yield from read_soon_submission(dataset, path)
+    elif dataset.benchmark == "tour":
+        entries = read_json(path, list[_TourEntry])
+        if len({each.ending is None for each in entries}) > 1:
+            raise InputError(f"{path}: either every entry has an `ending`, or none has")
+        for each in entries:
+            ending = each.ending
+            finished = ending is None or ending.completed or ending is Ending.BLOCKED
+            trajectory = Trajectory(tuple(each.trajectory), finished=finished, ending=ending)
+            yield each.instr_id, trajectory
+    else:
+        for entry in read_json(path, list[_Entry]):
+            chosen = None if entry.object_id is None else str(entry.object_id)
+            yield entry.instr_id, Trajectory(tuple(entry.trajectory), chosen)
 
 
 def score_submission(dataset: Dataset, path: Path, partial: bool = False) -> dict[str, float]:
@@ -61,8 +80,7 @@ def score_submission(dataset: Dataset, path: Path, partial: bool = False) -> dic
         raise InputError("this split's goals are not public; only its leaderboard can score it")
     episodes = {episode.instruction.id: episode for episode in dataset.episodes}
     scores: dict[str, dict[str, float]] = {}
-    soon = dataset.benchmark == "soon"
-    for name, trajectory in read_soon_submission(dataset, path) if soon else _read_submission(path):
+    for name, trajectory in _read_submission(dataset, path):
         if name not in episodes:
             raise InputError(
                 f"{path}: {name!r} is not in this split; check --benchmark and --split"

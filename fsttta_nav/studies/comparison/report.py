@@ -8,7 +8,7 @@ from typing import Any
 
 import jinja2
 
-from fsttta_nav.benchmarks.reporting.gains import EpisodeRecord
+from fsttta_nav.benchmarks.reporting.episode_records import EpisodeRecord
 from fsttta_nav.benchmarks.reporting.plots import stream_plot
 from fsttta_nav.benchmarks.reporting.results import prepare_folder
 from fsttta_nav.errors import printable

@@ -60,8 +60,9 @@ def play(run: Run) -> list[bytes]:
                     settings.model_copy(update={"split": run.entry.first_adapt_on})
                 )
                 earlier.stage(client.description)
-                for each in episode_orders(earlier.instructions, settings)[settings.first_order]:
-                    earlier.play(each, client)
+                stream = episode_orders(earlier.instructions, settings)[settings.first_order]
+                for place, each in enumerate(stream):
+                    earlier.run_episode(each.id, client, f"earlier-{place}")
             if run.entry.then_freeze:
                 agent.freeze()
             settings = settings.model_copy(update={"out": Path(folder)})

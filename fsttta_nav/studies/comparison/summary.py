@@ -7,13 +7,8 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
-from fsttta_nav.benchmarks.reporting.gains import (
-    EpisodeRecord,
-    along_the_stream,
-    gains,
-    paired,
-    read_run,
-)
+from fsttta_nav.benchmarks.reporting.episode_records import EpisodeRecord, read_run
+from fsttta_nav.benchmarks.reporting.gains import along_the_stream, gains, paired, successes
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import read_json
 from fsttta_nav.geometry import Floats
@@ -126,13 +121,11 @@ class Summary:
         """Return, by what is plotted and by method, its course along the stream."""
         curves: dict[str, dict[str, tuple[Floats, Floats]]] = {}
         for row in self.rows:
-            pairs = paired(self.rows[0].records, row.records)
+            baseline = [before for before, _ in paired(self.rows[0].records, row.records)]
             for label, values in {
-                "Success rate (%)": [100 * each.metrics["sr"] for each in row.records],
-                "Gain in success rate": [
-                    100 * (after.metrics["sr"] - before.metrics["sr"]) for before, after in pairs
-                ],
-                "Parameter drift": [each.drift for each in row.records],
+                "Success rate (%)": successes(row.records),
+                "Gain in success rate": successes(row.records) - successes(baseline),
+                "Parameter drift": np.array([each.drift for each in row.records]),
             }.items():
                 curves.setdefault(label, {})[row.listed.name] = along_the_stream(
                     row.records, values

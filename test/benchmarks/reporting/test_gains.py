@@ -3,7 +3,8 @@ import json
 import pytest
 from scipy import stats
 
-from fsttta_nav.benchmarks.reporting.gains import EpisodeRecord, gains
+from fsttta_nav.benchmarks.reporting.episode_records import EpisodeRecord
+from fsttta_nav.benchmarks.reporting.gains import gains
 
 from support.commands import read_episodes, read_results, refusal, run
 

@@ -1,0 +1,56 @@
+"""How far a measured rate, and an agent's own confidence, can be trusted."""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+from scipy import stats
+
+_BINS = 10
+
+
+def half_width(values: Sequence[float], clusters: Sequence[Hashable]) -> float | None:
+    """Return half of the 95% interval of a mean, or None if there is only one cluster.
+
+    Values in one cluster, such as the episodes of one target, tend to rise and fall together.
+    So each cluster counts as one sample.
+    """
+    mean = math.fsum(values) / len(values)
+    residuals: dict[Hashable, float] = defaultdict(float)
+    for value, cluster in zip(values, clusters, strict=True):
+        residuals[cluster] += value - mean
+    if (count := len(residuals)) < 2:
+        return None
+    error = math.hypot(*residuals.values()) / len(values) * math.sqrt(count / (count - 1))
+    return _quantile(count) * error
+
+
+def rate_interval(
+    values: Sequence[float], clusters: Sequence[Hashable]
+) -> tuple[float, float] | None:
+    """Return the 95% interval of the mean of values from 0 to 1, or None for only one cluster.
+
+    This is Wilson's interval, for as many independent trials as would give the clusters' spread.
+    Unlike the mean plus or minus `half_width`, it stays within 0 and 1, and it keeps a width
+    when every episode succeeds.
+    """
+    if (half := half_width(values, clusters)) is None:
+        return None
+    rate, count = math.fsum(values) / len(values), len(set(clusters))
+    squared = _quantile(count) ** 2
+    trials = min(squared * rate * (1 - rate) / half**2, len(values)) if half > 1e-9 else count
+    centre = (rate * trials + squared / 2) / (trials + squared)
+    reach = math.sqrt(squared * (trials * rate * (1 - rate) + squared / 4)) / (trials + squared)
+    return max(centre - reach, 0.0), min(centre + reach, 1.0)
+
+
+def calibration_error(confidences: Sequence[float], rights: Sequence[float]) -> float:
+    """Return the expected calibration error, from 0 to 1, over ten bins of equal width."""
+    bins = np.clip(np.multiply(confidences, _BINS).astype(int), 0, _BINS - 1)
+    gaps = np.bincount(bins, np.subtract(confidences, rights))
+    return float(np.abs(gaps).sum() / len(confidences))
+
+
+def _quantile(clusters: int) -> float:
+    return float(stats.t.ppf(0.975, clusters - 1))
