@@ -1,21 +1,30 @@
-"""Reading typed JSON, and writing files so that a crash never leaves half of one."""
+"""Reading JSON and YAML within limits, and writing files so that a crash leaves no half of one."""
 
+import fcntl
+import glob
 import gzip
 import hashlib
 import json
 import os
+import re
+import secrets
+import stat
+import time
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
 from pydantic import TypeAdapter
 
-from fsttta_nav.errors import InputError, one_line
+from fsttta_nav.errors import InputError, one_line, printable
 
 MAX_JSON_BYTES = 256 * 2**20
 MAX_YAML_BYTES = 2**20
+_MAX_YAML_DEPTH = 50
+_LOCKING_SECONDS = 10
 
 Content = TypeVar("Content")
 
@@ -62,27 +71,127 @@ def read_json_lines(path: Path, schema: type[Content]) -> list[Content]:
 
 def read_yaml(path: Path) -> Any:
     """Read a small YAML file."""
+    sizes: dict[str | None, int] = {}  # of each anchor, with its aliases written out
+    opened: list[tuple[str | None, int]] = []
+    values = 0
+    for event in yaml_events(path):
+        if isinstance(event, yaml.AliasEvent):
+            if any(anchor == event.anchor for anchor, _ in opened):
+                raise InputError(f"{path}: {line_of(event)}: *{event.anchor} refers to itself")
+            values += sizes.get(event.anchor, 0)
+        elif isinstance(event, yaml.ScalarEvent):
+            sizes[event.anchor] = size = 1 + len(event.value)
+            values += size
+        elif isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, values))
+            values += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = values - before
+        if values > 2 * MAX_YAML_BYTES:
+            raise InputError(
+                f"{path}: {line_of(event)}: its aliases repeat so much "
+                f"that it passes the limit of {MAX_YAML_BYTES >> 20} MB"
+            )
+    with _reading_yaml(path) as content:
+        return yaml.load(content, _StrictLoader)
+
+
+def yaml_events(path: Path) -> Iterator[Any]:
+    """Yield a small YAML file's events, in which nothing is expanded or merged yet."""
+    depth = 0
+    with _reading_yaml(path) as content:
+        for event in yaml.parse(content, yaml.CSafeLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > _MAX_YAML_DEPTH:
+                raise InputError(f"{path} is nested deeper than {_MAX_YAML_DEPTH} levels")
+            yield event
+
+
+def line_of(event: Any) -> str:
+    """Say where a YAML event is."""
+    return f"line {event.start_mark.line + 1}"
+
+
+@contextmanager
+def _reading_yaml(path: Path) -> Iterator[bytes]:
     try:
-        if path.stat().st_size > MAX_YAML_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MAX_YAML_BYTES >> 20} MB")
-        return yaml.safe_load(path.read_bytes())
+        with path.open("rb") as stream:
+            content = stream.read(MAX_YAML_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
-    except (yaml.YAMLError, RecursionError) as error:
-        raise InputError(f"{path} is not valid YAML: {one_line(error)}") from error
+    if len(content) > MAX_YAML_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_YAML_BYTES >> 20} MB")
+    try:
+        yield content
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line if error.problem_mark else 0
+        tabbed = re.match(rb" *\t", b"".join(content.splitlines()[line : line + 1]))
+        cause = "it is indented with a tab; use spaces" if tabbed else printable(str(error.problem))
+        raise InputError(f"{path} is not valid YAML: line {line + 1}: {cause}") from error
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from error
+
+
+class _StrictLoader(yaml.CSafeLoader):
+    """Refuses a repeated key, which would lose a value, and gives every fault a line."""
+
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        if isinstance(node, yaml.MappingNode):
+            seen = set()
+            for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+                if key.value in seen:
+                    raise _fault(key, f"{key.value!r:.60} is given twice")
+                seen.add(key.value)
+        try:
+            return super().construct_object(node, deep)
+        except (ValueError, LookupError, AttributeError, OverflowError) as error:
+            kind = node.tag.rpartition(":")[2]
+            raise _fault(node, f"{node.value!r:.60} is no {kind}; put text in quotes") from error
+
+
+def _fault(node: yaml.Node, problem: str) -> yaml.MarkedYAMLError:
+    return yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark)
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path` with `content` in one step."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    """Replace a file's content in one step. A link to it, its mode and its owner are kept."""
+    path = Path(os.path.realpath(path))
+    if path.exists() and not path.is_file():  # a device must not be replaced, and a folder fails
+        path.write_bytes(content)
+        return
+    _remove_abandoned(path)
+    partial = path.with_name(f".{path.name}.{secrets.randbits(48)}.partial")
     try:
-        with partial.open("wb") as stream:
+        with partial.open("xb") as stream:
+            with suppress(OSError):  # some network file systems have no locks
+                fcntl.flock(stream, fcntl.LOCK_EX)
+            with suppress(OSError):  # the file is new, or its owner is not ours to give
+                old = path.stat()
+                os.fchmod(stream.fileno(), stat.S_IMODE(old.st_mode))
+                os.fchown(stream.fileno(), old.st_uid, old.st_gid)
             stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())
-        partial.replace(path)
+            partial.replace(path)
+    except OSError as error:
+        if error.filename is None:
+            raise
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _remove_abandoned(path: Path) -> None:
+    """Remove what killed writers left of a file. One that still lives holds a lock."""
+    for partial in path.parent.glob(f".{glob.escape(path.name)}.[0-9]*.partial"):
+        with suppress(OSError), partial.open("rb") as stream:
+            fcntl.flock(stream, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            about = os.fstat(stream.fileno())
+            # A writer that has only just made its file has not locked it yet.
+            if about.st_size or time.time() - about.st_mtime > _LOCKING_SECONDS:
+                partial.unlink()
 
 
 def write_json(path: Path, content: object, indent: int | None = 2) -> None:

@@ -42,3 +42,57 @@ def test_a_failed_write_leaves_the_old_file_alone(tmp_path, monkeypatch):
 
 def test_control_characters_never_reach_the_terminal():
     assert one_line(InputError("a\n\x1b[2Jb")) == "a [2Jb"
+
+
+def test_a_write_keeps_a_link_and_the_mode(tmp_path):
+    (tmp_path / "link").symlink_to("real")
+    files.write_atomically(tmp_path / "link", b"old")
+    (tmp_path / "real").chmod(0o600)
+    files.write_atomically(tmp_path / "link", b"new")
+    assert (tmp_path / "link").is_symlink() and (tmp_path / "real").read_bytes() == b"new"
+    assert (tmp_path / "real").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_killed_writers_file_is_removed_and_a_living_ones_is_not(tmp_path, monkeypatch):
+    def second_writer(descriptor):
+        monkeypatch.undo()
+        files.write_atomically(tmp_path / "a[1]", b"second")
+
+    (tmp_path / ".a[1].4242.partial").write_bytes(b"half")
+    monkeypatch.setattr(os, "fsync", second_writer)
+    files.write_atomically(tmp_path / "a[1]", b"first")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"first"]
+
+
+def test_a_failed_write_names_the_users_file(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"none/a'$"):
+        files.write_atomically(tmp_path / "none" / "a", b"")
+
+
+LEVELS = "".join(f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(9))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a0: &a0 x\n" + LEVELS, "aliases repeat"),
+        ("a: &a {b: *a}", r"line 1: \*a refers to itself"),
+        ("a: *none", "line 1: .*alias"),
+        ("a: 1\ntitle: 2026-13-45", "line 2: '2026-13-45' is no timestamp"),
+        ("a: !!bool maybe", "'maybe' is no bool"),
+        ("a: {b: 1, b: 2}", "'b' is given twice"),
+        ("[" * 60, "nested deeper"),
+        ("a:\n\tb: 1", "line 2: .*tab"),
+        ("a: caf\udce9", "UTF-8"),
+    ],
+    ids=lambda each: each[:12].encode(errors="replace").decode(),
+)
+def test_bad_yaml_is_refused_in_one_line(tmp_path, text, cause):
+    (tmp_path / "a.yaml").write_bytes(text.encode(errors="surrogateescape"))
+    with pytest.raises(InputError, match=f"^[^\n]*a.yaml.*{cause}[^\n]*$"):
+        files.read_yaml(tmp_path / "a.yaml")
+
+
+def test_ordinary_aliases_and_merges_are_read(tmp_path):
+    (tmp_path / "a.yaml").write_text("a: &a {x: 1, y: 2}\nb: &b {<<: *a, y: 3}\nc: {<<: *b}")
+    assert files.read_yaml(tmp_path / "a.yaml")["c"] == {"x": 1, "y": 3}

@@ -6,7 +6,8 @@ import yaml
 from fsttta_nav.errors import InputError
 from fsttta_nav.settings import EvaluationSettings, NodeSettings, parse_settings
 from fsttta_nav.settings.node import LOCKSTEP
-from fsttta_nav.settings.parsing import find_parameter_file, read_parameter_file
+from fsttta_nav.settings.parameter_files import read_parameter_files
+from fsttta_nav.settings.parsing import find_parameter_file
 
 CONFIG = Path(__file__).parents[1] / "config"
 
@@ -61,15 +62,4 @@ def test_a_wrong_setting_is_named(values, cause):
 
 @pytest.mark.parametrize("file", sorted(CONFIG.glob("*.yaml")), ids=lambda file: file.stem)
 def test_every_shipped_parameter_file_is_valid_and_found_by_name(file):
-    assert parse_settings(NodeSettings, read_parameter_file(find_parameter_file(file.stem)))
-
-
-def test_a_parameter_file_is_read_as_ros_reads_it(tmp_path):
-    text = (
-        "robot:\r\n  navigator:\r\n    ros__parameters: {use_sim_time: true, camera: {yaw: 1}}\r\n"
-    )
-    (tmp_path / "a.yaml").write_text(text + "amcl: {ros__parameters: {alpha: 1}}", "utf-8-sig")
-    assert read_parameter_file(tmp_path / "a.yaml") == {"camera.yaw": 1}
-    (tmp_path / "a.yaml").write_text("camera: {yaw: 1}")
-    with pytest.raises(InputError, match="no `ros__parameters`"):
-        read_parameter_file(tmp_path / "a.yaml")
+    assert parse_settings(NodeSettings, read_parameter_files([find_parameter_file(file.stem)]))

@@ -8,7 +8,8 @@ from pydantic import BaseModel
 
 from fsttta_nav.errors import InputError
 from fsttta_nav.settings import AgentSettings, EvaluationSettings, constraints
-from fsttta_nav.settings.parsing import find_parameter_file, read_parameter_file
+from fsttta_nav.settings.parameter_files import read_parameter_files
+from fsttta_nav.settings.parsing import find_parameter_file
 
 
 def option(model: type[BaseModel], name: str) -> Any:
@@ -40,16 +41,18 @@ ParameterFiles = Annotated[
         "--params-file", help="The navigator's parameters, by path or name; may be repeated."
     ),
 ]
+Namespace = Annotated[
+    str | None, typer.Option(help="Which robot's section of the parameter files to read.")
+]
 Overrides = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Any other setting; may be repeated."),
 ]
 
 
-def from_files(names: list[str] | None) -> dict[str, object]:
-    """Read parameter files, each laid over those before it."""
-    files = (read_parameter_file(find_parameter_file(name)) for name in names or [])
-    return {name: value for values in files for name, value in values.items()}
+def from_files(names: list[str] | None, namespace: str | None = None) -> dict[str, object]:
+    """Read parameter files, by path or name, as the navigator in `namespace` would."""
+    return read_parameter_files([find_parameter_file(name) for name in names or []], namespace)
 
 
 def freeze(values: dict[str, object]) -> None:

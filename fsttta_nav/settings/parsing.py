@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ValidationError
 from pydantic.fields import FieldInfo
 
 from fsttta_nav.errors import InputError, one_line
-from fsttta_nav.files import read_yaml, shared_folder
+from fsttta_nav.files import shared_folder
 
 _ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides.")
 
@@ -48,20 +48,6 @@ def find_parameter_file(name: str, kind: str = "parameter file", subfolder: str 
             return path
     shipped = ", ".join(sorted(path.stem for path in config.glob("*.yaml")))
     raise InputError(f"the {kind} {name} does not exist; the package has {shipped}")
-
-
-def read_parameter_file(path: Path) -> dict[str, Any]:
-    """Return the navigator's settings in a ROS parameter file, by dotted name."""
-    content = read_yaml(path)
-    flat = dotted(content) if isinstance(content, dict) else {}
-    values = {}
-    for key, value in flat.items():
-        node, _, name = key.partition(".ros__parameters.")
-        if name and node.replace(".", "/").rpartition("/")[2] in ("navigator", "*", "**"):
-            values[name] = value
-    if not values:
-        raise InputError(f"{path} has no `ros__parameters` under `/**/navigator`")
-    return {name: value for name, value in values.items() if is_setting(name)}
 
 
 def parse_settings(model: type[Model], values: Mapping[str, object]) -> Model:

@@ -13,7 +13,8 @@ from fsttta_nav.sensing.cameras import Rig
 from fsttta_nav.sensing.images import read_image
 from fsttta_nav.sensing.preview import draw_preview
 from fsttta_nav.settings import CameraSettings, NodeSettings, parse_settings
-from fsttta_nav.settings.parsing import find_parameter_file, read_parameter_file
+from fsttta_nav.settings.parameter_files import read_parameter_files
+from fsttta_nav.settings.parsing import find_parameter_file
 
 LENS = Lens(640, 480, (320, 0, 319.5, 0, 320, 239.5, 0, 0, 1))  # 90 degrees wide
 RING = {"projection": "ring", "ring_names": "front,left", "ring_yaws": (0, math.pi / 2)}
@@ -141,7 +142,7 @@ def test_what_cannot_be_stitched_is_refused_with_the_remedy(pictures, settings, 
 
 def test_a_real_theta_s_frame_is_upright_and_its_seams_meet(real_data):
     frame = read_image(real_data / "samples" / "theta_s_dual_fisheye.jpg")
-    values = read_parameter_file(find_parameter_file("ricoh_theta_s"))
+    values = read_parameter_files([find_parameter_file("ricoh_theta_s")])
     grey = Rig(parse_settings(NodeSettings, values).camera).stitch([Picture(frame)]).image.mean(2)
     assert np.corrcoef(grey[:, [318, 958]].ravel(), grey[:, [321, 961]].ravel())[0, 1] > 0.9
     assert grey[:60].mean() > 1.5 * grey[400:460].mean()  # the ceiling's lamp, and the worktop
