@@ -118,6 +118,9 @@ class ReplaySettings(SettingsModel):
     methods: Annotated[tuple[str, ...], Listed] = Field(
         (), description="Values of `adapt` to compare; empty for the one that is set."
     )
+    goals: Path | None = Field(
+        None, description="A YAML or JSON file of each instruction's goals, to score the bag by."
+    )
     look_spacing: float = Field(
         1.0, gt=0, description="Metres between decisions, in a bag that recorded none."
     )
