@@ -8,6 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from fsttta_nav.benchmarks.agent_client import AgentClient, Outcome
+from fsttta_nav.benchmarks.reporting.maps import EndPicture, Maps
 from fsttta_nav.benchmarks.scoring.metrics import Truth
 from fsttta_nav.navigation.reports import AgentDescription
 from fsttta_nav.records import Instruction
@@ -27,6 +28,7 @@ class Played:
     direction: tuple[float, float] | None = None  # of the chosen object, as SOON writes it
     target: str = ""  # its name, where the benchmark gives one
     tags: tuple[str, ...] = ()
+    picture: EndPicture | None = None  # in a tour
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,9 @@ class Benchmark(Protocol):
 
     def submission(self, played: Sequence[Played]) -> object:
         """Return the contents of submission.json."""
+
+    def maps(self, played: Sequence[Played]) -> Maps:
+        """Return the contents of maps.json."""
 
 
 def explore_instruction(navigator_id: str, building: str) -> Instruction:

@@ -13,6 +13,7 @@ from fsttta_nav.benchmarks.datasets.sources import (
     open_stored_views,
     pixel_shift,
 )
+from fsttta_nav.benchmarks.reporting.maps import MAX_PICTURES, Maps, building_maps, end_picture
 from fsttta_nav.benchmarks.scoring.metrics import Trajectory, Truth, graph_truth, score_episode
 from fsttta_nav.benchmarks.scoring.submissions import submission
 from fsttta_nav.errors import InputError
@@ -72,6 +73,7 @@ class GraphBenchmark:
             direction,
             episode.target,
             episode.tags,
+            end_picture(outcome.verdict, world) if self.dataset.benchmark == "tour" else None,
         )
 
     def explore(self, episode_id: str, client: AgentClient, navigator_id: str) -> Exploration:
@@ -95,6 +97,12 @@ class GraphBenchmark:
             for each in played
         }
         return submission(self.dataset, trajectories)
+
+    def maps(self, played: Sequence[Played]) -> Maps:
+        """Return the episodes' graphs and goals and, for a tour, the pictures at their ends."""
+        episodes = (self._episodes[each.episode_id] for each in played)
+        pictures = {each.episode_id: each.picture for each in played[:MAX_PICTURES] if each.picture}
+        return Maps(buildings=building_maps(self.dataset, episodes), pictures=pictures)
 
     def _world(self, episode: Episode) -> GraphWorld:
         building = episode.instruction.building

@@ -3,11 +3,18 @@
 import logging
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from fsttta_nav.benchmarks.agent_client import AgentClient
 from fsttta_nav.benchmarks.benchmark import Benchmark, Played, episode_orders
-from fsttta_nav.benchmarks.reporting.results import Order, prepare_folder, write_results
+from fsttta_nav.benchmarks.reporting.maps import MAPS_FILE
+from fsttta_nav.benchmarks.reporting.results import (
+    SUBMISSION_FILE,
+    Order,
+    prepare_folder,
+    write_results,
+)
 from fsttta_nav.benchmarks.simulated_operator import SimulatedOperator
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import sha256_of
@@ -65,7 +72,7 @@ def evaluate(
             began = time.perf_counter()
             played = benchmark.run_episode(each.id, client, navigator_id)
             order.seconds.append(time.perf_counter() - began)
-            order.played.append(played)
+            order.played.append(_without_the_full_picture(played))
             order.drifts.append(client.adaptation().drift)
             if agent.settings.feedback:
                 operator.watch(played)
@@ -77,5 +84,15 @@ def evaluate(
         _log.warning("%s made no update, so this is a frozen run", agent.settings.adapt)
     extras = [name for name in ("memory", "feedback") if getattr(agent.settings, name)]
     caveats = (*staging.caveats, *(f"The benchmarks' rules forbid {each}." for each in extras))
-    submission = benchmark.submission(orders[0].played)
-    return write_results(out, orders, submission, provenance, caveats)
+    first = orders[0].played
+    files = {SUBMISSION_FILE: benchmark.submission(first)}
+    if (maps := benchmark.maps(first)).buildings:
+        files[MAPS_FILE] = maps.model_dump()
+    return write_results(out, orders, files, provenance, caveats)
+
+
+def _without_the_full_picture(played: Played) -> Played:
+    """Drop the verdict's pixels, which would fill the memory in a long run."""
+    if (verdict := played.outcome.verdict) is None:
+        return played
+    return replace(played, outcome=replace(played.outcome, verdict=replace(verdict, picture=None)))

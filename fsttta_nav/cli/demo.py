@@ -19,7 +19,8 @@ _log = logging.getLogger(__name__)
 
 def demo(
     instruction: Annotated[
-        list[str] | None, typer.Argument(help="Where to go; without it, three examples are run.")
+        list[str] | None,
+        typer.Argument(help="Where to go; without it, it looks for two rooms and a missing one."),
     ] = None,
     scene: Annotated[
         str | None, typer.Option(help="A textured .glb file, in place of a generated house.")

@@ -36,15 +36,16 @@ def compare(
     from fsttta_nav.studies.comparison.study import plan, read_study
 
     content, out = read_study(study), out or Path("runs") / Path(study).stem
-    running.compare(content.title, plan(content, values, only or ()), out, workers, ray)
+    runs = plan(content, values, only or ())
+    running.compare(content.title, runs, out, workers, ray, add=bool(only))
     print(f"the runs are in {out}; `fsttta-nav report {out}` makes the tables", file=sys.stderr)
 
 
 def report(
-    folder: Annotated[Path, typer.Argument(help="The folder that `compare` wrote.")],
+    folder: Annotated[Path, typer.Argument(help="The folder that `compare` or `eval` wrote.")],
     out: Annotated[Path | None, typer.Option(help="Where to write; by default there.")] = None,
 ) -> None:
-    """Write a study's report.html and report.md, from the runs that are done."""
+    """Write report.html and report.md for one run, or for a study's finished runs."""
     from fsttta_nav.studies.comparison.report import write_report
 
     print(write_report(folder.expanduser(), out or folder))

@@ -1,10 +1,15 @@
 """Tours with absent targets, from their files to their results."""
 
+import base64
+import io
 import json
 import re
+import shutil
 from dataclasses import asdict
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from fsttta_nav.benchmarks.loading import read_benchmark, read_dataset
 from fsttta_nav.benchmarks.runner import evaluate
@@ -146,6 +151,50 @@ def test_a_second_run_keeps_the_first_aside_and_says_so(play, tmp_path, caplog):
     kept = [read_results(tmp_path / "out" / "earlier" / name) for name in "12"]
     assert kept == runs[:2] and len(read_episodes(tmp_path / "out/earlier/2")) == 2
     assert str(tmp_path / "out/earlier/2") in caplog.text
+
+
+def drawn(out):
+    """Return what a report's page draws: its episodes by text, and its pictures."""
+    page = (out / "report.html").read_text()
+    maps = json.loads(re.search(r"const {buildings, pictures} = (.*);", page)[1])
+    episodes = {each["text"]: each for one in maps["buildings"] for each in one["episodes"]}
+    return episodes, [Image.open(io.BytesIO(base64.b64decode(each))) for each in maps["pictures"]]
+
+
+def test_a_report_has_each_episodes_map_and_picture_and_keeps_text_text(play, tours, tmp_path):
+    hostile = "</script><img src=x>"
+    write_tours(tours, {"<b>north": [(hostile, [], [hostile])]})
+    script = SCRIPT | {hostile: ([], "not_found", 0.1)}
+    play(ScriptedClient(script, picture=np.full((600, 600, 3), (255, 0, 0), np.uint8)))
+    shutil.rmtree(tours)
+    out = tmp_path / "out"
+    assert run("report", out).status == 0
+    episodes, pictures = drawn(out)
+    assert episodes.keys() == script.keys() - {"Explore the building"}
+    (mistaken,), (unfinished,) = (
+        episodes[each]["runs"] for each in ("sink mistaken", "pool unfinished")
+    )
+    assert (episodes["sink mistaken"]["goals"], mistaken["ending"]) == ([[8, 0]], "stopped")
+    assert mistaken["path"] == [[0, 0], [2, 0], [2, 2]]
+    red = pictures[mistaken["picture"]["number"]]
+    assert red.size == (256, 256) and red.getpixel((9, 9)) == pytest.approx((255, 0, 0), abs=3)
+    assert (unfinished["picture"]["of"], len(pictures)) == ("view", 2)
+    page, markdown = ((out / f"report.{each}").read_text() for each in ("html", "md"))
+    assert "<img src=x" not in page and "<b>" not in page and not re.search(r"(?<!\\)<", markdown)
+    assert "| Tag absent | 3 |  |  |  | 0 | 33 (" in markdown
+    run("report", out)
+    assert not (out / "earlier").exists()  # the same report again loses nothing
+
+
+def test_a_study_of_absent_targets_alone_is_reported(pixel_bundle, tmp_path):
+    tours = write_tours(tmp_path / "tours", {"east": [("garage", [], [])]})
+    (tmp_path / "study.yaml").write_text("benchmark: tour\nmethods: [{name: a}, {name: b}]")
+    options = ["--data", tours, "--policy", pixel_bundle, "--workers", 1, "--out", tmp_path]
+    assert run("compare", tmp_path / "study.yaml", *options).status == 0
+    assert run("report", tmp_path).status == 0
+    episodes, pictures = drawn(tmp_path)
+    assert (len(episodes["garage"]["runs"]), len(pictures)) == (2, 1)
+    assert "Gain in DENIED" in (tmp_path / "report.md").read_text()
 
 
 def test_each_photograph_is_encoded_once_whatever_the_heading(

@@ -12,6 +12,7 @@ from fsttta_nav.sim.house.layout import ROOMS, plan_house
 from support.commands import read_episodes, read_results, refusal, run
 from support.floors import room_boxes, write_glb
 from support.follower import follow
+from support.scripted import ScriptedAgent
 
 
 def houses(**settings):
@@ -64,6 +65,20 @@ def test_the_demo_narrates_scores_and_animates(demo, tmp_path):
         assert animation.n_frames == record["decisions"] + 1
     settings = read_results(tmp_path)["settings"]
     assert (settings["adapt"], settings["normalize"]) == ("fstta-robust", "auto")
+
+
+def test_the_demo_tells_a_find_and_a_not_found(demo, tmp_path, monkeypatch):
+    monkeypatch.setattr("fsttta_nav.navigation.agent.Agent", ScriptedAgent)
+    (tmp_path / "animation.gif").write_bytes(b"earlier")
+    (tmp_path / "results.json").write_bytes(b"earlier")
+    *_, find, denial = run(*demo).out.split("\n\n")
+    assert "Found: kitchen (90% sure" in find and "Failure after 0.0 m" in find
+    for words in ("Gives up", "Not found: garage", "nothing matched in 1 place", "Right after"):
+        assert words in denial
+    metrics = read_results(tmp_path)["metrics"]
+    assert (metrics["denied"], metrics["precision"]) == (100, 0)
+    assert [each.read_bytes() for each in tmp_path.glob("earlier/*/*")] == [b"earlier"] * 2
+    assert run("report", tmp_path).status == 0
 
 
 def test_the_demo_in_a_users_scene_starts_where_it_is_told(demo, tmp_path):

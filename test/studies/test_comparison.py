@@ -50,7 +50,7 @@ def episodes_in(folder):
 def test_an_interrupted_study_resumes_and_repeats_eval(
     compare, dataset_folder, tmp_path, monkeypatch
 ):
-    played, play = [], running.play
+    played, play = [], running.execute
 
     def interrupted(one):
         played.append(one.folder)
@@ -58,7 +58,7 @@ def test_an_interrupted_study_resumes_and_repeats_eval(
             raise KeyboardInterrupt
         return play(one)
 
-    monkeypatch.setattr(running, "play", interrupted)
+    monkeypatch.setattr(running, "execute", interrupted)
     assert compare(STUDY).status == 130
     run("report", tmp_path / "out")
     partial = (tmp_path / "out/report.md").read_text()
@@ -83,6 +83,18 @@ def test_an_interrupted_study_resumes_and_repeats_eval(
     assert ids["Idle"] == ids[HOSTILE] and ids["Idle"][0] != ids["Idle"][1]
     compare(STUDY.replace("0.5", "0.4"))
     assert len(played) == 8  # only the method that changed
+
+
+def test_only_adds_to_a_study_and_another_study_keeps_the_first_aside(compare, tmp_path, caplog):
+    study, out = "limit: 1\norders: 2\nmethods: [{name: a}, {name: b}, {name: c}]", tmp_path / "out"
+    compare(study, "--only", "b")
+    compare(study, "--only", "c", "--orders", 1)
+    assert {name: len(each) for name, each in runs_in(out).items()} == {"a": 2, "b": 2, "c": 1}
+    assert not (out / "earlier").exists()
+    first = (out / "study.json").read_text()
+    compare(study, "--only", "c", "--orders", 1, "--set", "seed=1")  # b cannot be paired with these
+    assert list(runs_in(out)) == ["a", "c"] and "earlier/1" in caplog.text
+    assert (out / "earlier/1/study.json").read_text() == first
 
 
 @pytest.mark.parametrize("backend", [("--workers", 2), ("--ray", "local")])
@@ -132,6 +144,7 @@ def test_the_shipped_studies_add_nothing_to_the_published_methods(name):
         ("methods: [{name: a, limit: 2}, {name: b}]", "its limit must be the highest"),
         ("methods: [{name: a, first_adapt_on: val}]", "the splits there are"),
         ("carry_over: true\nmethods: [{name: a}]", "cannot be set in a study"),
+        (f"orders: 1000\nmethods: {[{'name': each} for each in range(11)]}", "over 10000 runs"),
         ("method: []", "methods: Field required"),
         ("methods: [", "not valid YAML"),
     ],

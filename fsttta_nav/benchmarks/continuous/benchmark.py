@@ -13,7 +13,8 @@ from fsttta_nav.benchmarks.continuous.episodes import Episode, Episodes, path_tr
 from fsttta_nav.benchmarks.continuous.submissions import submission
 from fsttta_nav.benchmarks.datasets.matterport import connectivity_file
 from fsttta_nav.benchmarks.datasets.sources import open_stored_views, pixel_shift
-from fsttta_nav.benchmarks.scoring.metrics import Truth
+from fsttta_nav.benchmarks.reporting.maps import Maps
+from fsttta_nav.benchmarks.scoring.metrics import Truth, score_verdict
 from fsttta_nav.errors import InputError
 from fsttta_nav.navigation.reports import AgentDescription
 from fsttta_nav.records import Pose
@@ -91,9 +92,10 @@ class ContinuousBenchmark:
         # Scored as it is written, so that `score` finds the same in the submission.
         poses = np.array([(*pose.position, pose.yaw) for pose in world.path]).round(4)
         metrics = score_path(site.walkable, episode, poses[:, :3], outcome.finished)
-        played = Played(
-            episode_id, instruction, poses.tolist(), outcome, metrics, (str(episode.goal),)
-        )
+        if self._settings.benchmark == "houses" and (episode.absent or episode.goal):
+            metrics |= score_verdict(outcome.ending, metrics.get("sr"))
+        goals = (str(episode.goal),)
+        played = Played(episode_id, instruction, poses.tolist(), outcome, metrics, goals)
         if self._narrator is not None:
             self._narrator.end(played)
         return played
@@ -120,6 +122,10 @@ class ContinuousBenchmark:
     def submission(self, played: Sequence[Played]) -> object:
         """Return the episodes' states, in R2R-CE's format."""
         return submission(played)
+
+    def maps(self, played: Sequence[Played]) -> Maps:
+        """Return nothing to draw on, since these paths are given as positions."""
+        return Maps()
 
     def _world(self, episode: Episode) -> ContinuousWorld:
         building = episode.instruction.building

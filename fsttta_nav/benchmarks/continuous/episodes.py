@@ -31,6 +31,7 @@ class Episode:
     yaw: float
     goal: Position | Room | None = None  # None where there is no ground truth
     reference: Floats | None = None  # (points, 3), the dense path for nDTW
+    absent: bool = False  # the target is known not to be in the building
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from fsttta_nav.geometry import position_of
 from fsttta_nav.perception.vocabulary import Vocabulary
 from fsttta_nav.records import Instruction
 from fsttta_nav.settings import EvaluationSettings
-from fsttta_nav.sim.house.layout import Room, plan_house
+from fsttta_nav.sim.house.layout import plan_house
 from fsttta_nav.sim.mesh.site import MeshSite
 
 # isort: split
@@ -28,6 +28,8 @@ WORDINGS = {
     "kitchen": ("Go to the kitchen and check the sink", "Take me to the kitchen"),
     "living room": ("Go to the living room", "Go to the living room and stop at the sofa"),
 }
+_ABSENT_ROOM = "garage"  # no generated house has one
+_DEMO_ROOMS = ("kitchen", _ABSENT_ROOM, "bedroom")
 # For scoring a user's own words. A room's name counts before a thing that stands in it.
 _NAMES = {
     "bedroom": ["bed room"],
@@ -35,6 +37,7 @@ _NAMES = {
     "kitchen": [],
     "living room": ["lounge", "sitting room", "livingroom"],
     "hallway": ["hall", "corridor"],
+    _ABSENT_ROOM: [],
 }
 _THINGS = {
     "bedroom": ["bed", "wardrobe", "dresser"],
@@ -53,23 +56,26 @@ def generate_houses(settings: EvaluationSettings) -> Episodes:
     episodes: list[Episode] = []
     for seed in splits[settings.split]:
         sites[f"house_{seed}"] = site = MeshSite(partial(build, seed), f"house {seed}")
-        episodes += _episodes(seed, site, settings.instruction)
+        episodes += _episodes(seed, site, settings)
     return Episodes(tuple(episodes), sites)
 
 
-def _episodes(seed: int, site: MeshSite, own_words: str) -> Iterator[Episode]:
+def _episodes(seed: int, site: MeshSite, settings: EvaluationSettings) -> Iterator[Episode]:
     layout, random, building = plan_house(seed), np.random.default_rng([seed, 2]), f"house_{seed}"
     terrain = site.walkable.keep(np.abs(site.walkable.centres[:, 2]) < 0.1).eroded(_START_CLEARANCE)
-    tasks: list[tuple[str, Room | None]] = [
-        (WORDINGS[room.name][seed % 2], room) for room in layout.rooms
-    ]
-    if own_words:
-        rooms = {room.name: room for room in (*layout.rooms, layout.hallway)}
-        tasks = [(own_words, rooms.get(_room_named(own_words)))]
-    for number, (text, goal) in enumerate(tasks):
+    rooms = {room.name: room for room in (*layout.rooms, layout.hallway)}
+    if settings.instruction:
+        tasks = [(settings.instruction, _room_named(settings.instruction))]
+    elif settings.split == DEMO_SPLIT:
+        tasks = [(f"Go to the {name}", name) for name in _DEMO_ROOMS]
+    else:
+        tasks = [(WORDINGS[room.name][seed % 2], room.name) for room in layout.rooms]
+    for number, (text, name) in enumerate(tasks):
+        goal = rooms.get(name)
         spots = terrain.centres[~goal.holds(terrain.centres, 0.0)] if goal else terrain.centres
         start, yaw = position_of(random.choice(spots)), random.uniform(-math.pi, math.pi)
-        yield Episode(Instruction(f"{seed}_{number}", text, building=building), start, yaw, goal)
+        instruction = Instruction(f"{seed}_{number}", text, building=building)
+        yield Episode(instruction, start, yaw, goal, absent=name == _ABSENT_ROOM)
 
 
 def _room_named(text: str) -> str:

@@ -1,9 +1,10 @@
 """The lines of episodes.jsonl. docs/formats.md describes them."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import read_json_lines
@@ -24,7 +25,7 @@ class EpisodeRecord(BaseModel):
     instruction: str = ""
     target: str = ""
     tags: list[str] = []
-    trajectory: list[Any]
+    trajectory: list[Any] = Field(min_length=1)
     object_id: str | None = None
     ending: str = ""
     confidence: float | None = None
@@ -52,4 +53,6 @@ def read_run(folder: Path) -> list[EpisodeRecord]:
     records = read_json_lines(path, EpisodeRecord)
     if not records or not all(each.scored for each in records):
         raise InputError(f"{path} holds no scored episodes")
+    if len(set(Counter(each.order for each in records).values())) > 1:
+        raise InputError(f"{path} is incomplete: its orders differ in length")
     return records

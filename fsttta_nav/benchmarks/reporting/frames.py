@@ -1,15 +1,16 @@
 """One frame of the animation: the panorama, what is seen each way, the choices and the plan."""
 
 import math
+import textwrap
 from functools import cache
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from fsttta_nav.benchmarks.continuous.episodes import Episode
 from fsttta_nav.errors import printable
 from fsttta_nav.geometry import Position, column_from_bearing, row_from_elevation, wrap, yaw_between
-from fsttta_nav.records import Decision, Pose, Sensors
+from fsttta_nav.records import Decision, Pose, Sensors, Verdict
 from fsttta_nav.sim.continuous_world import ContinuousWorld
 from fsttta_nav.sim.house.layout import Room
 from fsttta_nav.sim.mesh.rendering import WIDTH, render_plan
@@ -21,6 +22,7 @@ _TOP_ROW, _ROWS = 130, 300  # of the panorama: from 44 degrees above the horizon
 _SIZE = (WIDTH + _PLAN + 3 * _MARGIN, _HEADER + _PLAN + _MARGIN)
 _PLAN_LEFT = WIDTH + 2 * _MARGIN
 _MAX_WINDOW = 30.0  # metres across the plan
+_INSET = 150  # pixels across the picture that a verdict rests on
 _LEAST_LABELLED = 0.02  # a less likely candidate is a bare dot
 _INK, _GREY, _PAPER = (28, 32, 40), (105, 112, 124), (255, 255, 255)
 _CHOSEN, _OTHER, _GOOD, _BAD = (226, 92, 12), (40, 98, 200), (20, 132, 70), (196, 40, 40)
@@ -115,13 +117,27 @@ class Painter:
                 canvas.choice(_on_panorama(pose, place.position), probability, place == target, 14)
         return self._with_robot(canvas)
 
-    def ending(self, caption: str, success: float | None) -> Image.Image:
-        """Paint where the robot ended."""
-        panorama = self._site.look(self._world.pose).panorama
+    def ending(
+        self, score: str, right: bool | None, claims: list[str], verdict: Verdict | None
+    ) -> Image.Image:
+        """Paint where the robot ended, with what it claims and how that was scored."""
+        pose = self._world.pose
+        panorama = self._site.look(pose).panorama
         assert panorama is not None
-        colour = _INK if success is None else _GOOD if success else _BAD
         canvas = self._common(Image.fromarray(panorama), "Finished")
-        canvas.text((_MARGIN + WIDTH / 2, _HEADER + _ROWS + 50), caption, 26, colour, bold=True)
+        colour = _INK if right is None else _GOOD if right else _BAD
+        lines = [*zip(claims, (22, 15), (_INK, _GREY), strict=False), (score, 22, colour)]
+        for row, (text, size, ink) in enumerate(lines):
+            at = (_MARGIN + WIDTH / 2, _HEADER + _ROWS + 52 + 30 * (row - (len(lines) - 1) / 2))
+            short = textwrap.shorten(text, 2 * WIDTH // size, placeholder="...")
+            canvas.text(at, short, size, ink, bold=ink != _GREY)
+        if verdict is not None and verdict.found:
+            x = _MARGIN + column_from_bearing(wrap(verdict.yaw - pose.yaw), WIDTH)
+            canvas.line([(x, _HEADER), (x, _HEADER + 30)], _CHOSEN, 4)
+            canvas.dot((x, _HEADER + 30), 8, _CHOSEN)
+        if verdict is not None and verdict.picture is not None:
+            inset = ImageOps.contain(Image.fromarray(verdict.picture), (_INSET, _INSET))
+            canvas.paste(ImageOps.expand(inset, 3, _CHOSEN), _MARGIN + 8, _HEADER + 8)
         return self._with_robot(canvas)
 
     def _common(self, panorama: Image.Image, caption: str) -> _Canvas:

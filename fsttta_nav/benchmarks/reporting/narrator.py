@@ -14,7 +14,7 @@ from fsttta_nav.benchmarks.reporting.results import ANIMATION_FILE, RUN_FILES, k
 from fsttta_nav.errors import printable
 from fsttta_nav.files import write_atomically
 from fsttta_nav.geometry import bearing_in_words, wrap, yaw_between
-from fsttta_nav.records import Decision, Ending, Sensors
+from fsttta_nav.records import Decision, Ending, Sensors, Verdict
 from fsttta_nav.sim.continuous_world import ContinuousWorld
 from fsttta_nav.sim.mesh.site import MeshSite
 
@@ -38,7 +38,7 @@ class Narrator:
 
         def watch(sensors: Sensors, decision: Decision) -> None:
             action = _action(sensors, decision)
-            print(f"  {decision.step + 1:2}. {action}. {_sight(sensors, decision)}", flush=True)
+            print(f"  {decision.step + 1:2}. {action}.{_sight(sensors, decision)}", flush=True)
             if self._drawing:
                 frame = painter.decision(sensors, decision, f"Step {decision.step + 1}: {action}")
                 self._keep(frame, _STEP_MILLISECONDS)
@@ -47,11 +47,13 @@ class Narrator:
 
     def end(self, played: Played) -> None:
         """Say how the episode went."""
-        verdict = _verdict(played)
-        print(f"  {verdict}.", flush=True)
+        verdict, (score, right) = played.outcome.verdict, _score(played)
+        lines = [_claim(verdict), printable(verdict.detail)] if verdict else []
+        for line in filter(None, [*lines, score]):
+            print(f"  {line.rstrip('.')}.", flush=True)
         if not self._drawing:
             return
-        self._keep(self._painter.ending(verdict, played.metrics.get("sr")), _ENDING_MILLISECONDS)
+        self._keep(self._painter.ending(score, right, lines, verdict), _ENDING_MILLISECONDS)
         frames, durations = zip(*self._frames, strict=True)
         content = io.BytesIO()
         frames[0].save(
@@ -77,9 +79,12 @@ def _action(sensors: Sensors, decision: Decision) -> str:
     if decision.ending is Ending.BLOCKED:
         return "There is nowhere to go"
     chance = f"({decision.confidence:.0%})"
-    if decision.final:
-        why = f"Stops {chance}" if decision.ending is Ending.STOPPED else "Out of steps"
+    if decision.ending is not None:
+        reasons = {Ending.STOPPED: f"Stops {chance}", Ending.NOT_FOUND: "Gives up the search"}
+        why = reasons.get(decision.ending, "Out of steps")
         return f"{why}, and returns to the best place seen" if decision.route else why
+    if not decision.route:
+        return "Looks again"
     here, there = sensors.pose.position, decision.route[-1].position
     if len(decision.route) > 1:
         return f"Turns back to try another way {chance}"
@@ -88,19 +93,31 @@ def _action(sensors: Sensors, decision: Decision) -> str:
 
 
 def _sight(sensors: Sensors, decision: Decision) -> str:
-    views = decision.reasons.recognitions
-    if decision.final or len(decision.route) > 1:
-        return "Around it: " + ", ".join(dict.fromkeys(view.concepts[0] for view in views))
+    if not (views := [view for view in decision.reasons.recognitions if view.concepts]):
+        return ""
+    if decision.final or len(decision.route) != 1:
+        return " Around it: " + ", ".join(dict.fromkeys(view.concepts[0] for view in views))
     yaw = yaw_between(sensors.pose.position, decision.route[0].position)
     facing = min(views, key=lambda view: abs(wrap(view.yaw - yaw)))
-    return "That way: " + ", ".join(facing.concepts[:3])
+    return " That way: " + ", ".join(facing.concepts[:3])
 
 
-def _verdict(played: Played) -> str:
+def _claim(verdict: Verdict) -> str:
+    claim = "Found" if verdict.found else "Not found"
+    return f"{claim}: {printable(verdict.target)} ({verdict.confidence:.0%} sure of being there)"
+
+
+def _score(played: Played) -> tuple[str, bool | None]:
+    """Say how the episode stands to the truth, and whether that is good."""
     metrics = played.metrics
     walked = f"after {metrics['tl']:.1f} m"
+    if "denied" in metrics:
+        right = bool(metrics["denied"])
+        return f"{'Right' if right else 'Failure'} {walked}: the house has no such room", right
     if "sr" not in metrics:
-        return f"Ended {walked}; the goal is not known, so it is not scored"
-    if metrics["sr"]:
-        return f"Success {walked}"
-    return f"Failure {walked}, {metrics['ne']:.1f} m from the goal"
+        return f"Ended {walked}; the goal is not known, so it is not scored", None
+    if not metrics["sr"]:
+        return f"Failure {walked}, {metrics['ne']:.1f} m from the goal", False
+    if played.outcome.ending is Ending.NOT_FOUND:
+        return f"At the goal {walked}, but it did not recognise it", False
+    return f"Success {walked}", True

@@ -15,6 +15,7 @@ from zlib import crc32
 from fsttta_nav.benchmarks.benchmark import Exploration, Played
 from fsttta_nav.benchmarks.reporting.breakdown import breakdown
 from fsttta_nav.benchmarks.reporting.episode_records import EPISODES_FILE, EpisodeRecord
+from fsttta_nav.benchmarks.reporting.maps import MAPS_FILE
 from fsttta_nav.benchmarks.scoring.metrics import average
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import write_atomically, write_json
@@ -23,7 +24,7 @@ from fsttta_nav.navigation.reports import Adaptation
 FORMAT = 1
 RESULTS_FILE, SUBMISSION_FILE, ANIMATION_FILE = "results.json", "submission.json", "animation.gif"
 REPORT_FILES = ("report.html", "report.md")
-RUN_FILES = (RESULTS_FILE, EPISODES_FILE, SUBMISSION_FILE, *REPORT_FILES)
+RUN_FILES = (RESULTS_FILE, EPISODES_FILE, SUBMISSION_FILE, MAPS_FILE, *REPORT_FILES)
 
 _log = logging.getLogger(__name__)
 
@@ -89,11 +90,11 @@ def summary(results: dict[str, Any], out: Path) -> str:
 def write_results(
     out: Path,
     orders: list[Order],
-    submission: object,
+    files: dict[str, object],
     settings: dict[str, Any],
     caveats: tuple[str, ...],
 ) -> dict[str, Any]:
-    """Write submission.json, episodes.jsonl and, last, results.json, whose contents it returns."""
+    """Write the JSON `files`, episodes.jsonl and, last, results.json, whose contents it returns."""
     counts = [asdict(order.adaptation) for order in orders]
     totals = counts[-1:] if settings["carry_over"] else counts  # which then never restart
     updates = {name: sum(each[name] for each in totals) for name in counts[0]}
@@ -122,7 +123,8 @@ def write_results(
     }
     # A narrated run has already put its own animation in the place of the earlier one.
     keep_earlier(out, RUN_FILES if settings["narrate"] else (*RUN_FILES, ANIMATION_FILE))
-    write_json(out / SUBMISSION_FILE, submission, indent=None)
+    for name, content in files.items():
+        write_json(out / name, content, indent=None)
     lines = (json.dumps(each.model_dump(), allow_nan=False) + "\n" for each in records)
     write_atomically(out / EPISODES_FILE, "".join(lines).encode())
     write_json(out / RESULTS_FILE, results)

@@ -1,32 +1,34 @@
 """study.json: what a study's folder holds, so that a report needs neither its file nor its data."""
 
 from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
 from fsttta_nav.benchmarks.benchmark import Benchmark
 from fsttta_nav.benchmarks.graph_benchmark import GraphBenchmark
-from fsttta_nav.geometry import Position
-from fsttta_nav.studies.comparison.study import Run
+from fsttta_nav.benchmarks.reporting.maps import BuildingMap, building_maps
+from fsttta_nav.benchmarks.reporting.results import REPORT_FILES, RESULTS_FILE, keep_earlier
+from fsttta_nav.errors import InputError
+from fsttta_nav.files import read_json, write_json
+from fsttta_nav.studies.comparison.study import MAX_RUNS, Run
 
 INDEX_FILE = "study.json"
+_Folder = Annotated[str, Field(pattern=r"^runs/[\w-]+/order-\d+$")]
 
 
-class Listed(BaseModel):
+class ListedMethod(BaseModel):
     """A method, and the folders of its orders."""
 
     name: str
     paper: dict[str, float]
-    folders: list[Annotated[str, Field(pattern=r"^runs/[\w-]+/order-\d+$")]]
+    folders: list[_Folder] = Field(min_length=1, max_length=MAX_RUNS)
 
-
-class Building(BaseModel):
-    """A building's graph, and its episodes' goals by instruction id."""
-
-    places: dict[str, Position]
-    edges: list[tuple[str, str]]
-    goals: dict[str, tuple[str, ...]]
+    @property
+    def identity(self) -> str:
+        """Its name with the hash of all that its results depend on."""
+        return PurePosixPath(self.folders[0]).parent.name
 
 
 class Index(BaseModel):
@@ -34,25 +36,52 @@ class Index(BaseModel):
 
     format: Literal[1] = 1
     title: str
-    methods: list[Listed] = Field(min_length=1)
-    buildings: dict[str, Building]  # empty in continuous space
+    methods: list[ListedMethod] = Field(min_length=1, max_length=MAX_RUNS)
+    buildings: dict[str, BuildingMap]  # empty in continuous space
 
 
 def index_of(title: str, runs: Sequence[Run], benchmark: Benchmark) -> Index:
     """List the runs, and copy the benchmark's graphs."""
-    methods = {
-        run.entry.name: Listed(name=run.entry.name, paper={**run.entry.paper}, folders=[])
-        for run in runs
-    }
-    for run in runs:
-        methods[run.entry.name].folders.append(run.folder)
+    methods = [
+        ListedMethod(
+            name=name,
+            paper={**entry.paper},
+            folders=[run.folder for run in runs if run.entry.name == name],
+        )
+        for name, entry in {run.entry.name: run.entry for run in runs}.items()
+    ]
     buildings = {}
     if isinstance(benchmark, GraphBenchmark):
-        for name, graph in benchmark.dataset.graphs.items():
-            places = {place.id: place.position for place in graph.places.values()}
-            edges = [(one, other.id) for one in places for other in graph.neighbours[one]]
-            edges = [(one, other) for one, other in edges if one < other]
-            buildings[name] = Building(places=places, edges=edges, goals={})
-        for episode in benchmark.dataset.episodes:
-            buildings[episode.instruction.building].goals[episode.instruction.id] = episode.goals
-    return Index(title=title, methods=list(methods.values()), buildings=buildings)
+        buildings = building_maps(benchmark.dataset, benchmark.dataset.episodes)
+    return Index(title=title, methods=methods, buildings=buildings)
+
+
+def write_index(out: Path, index: Index, add: bool) -> None:
+    """Write study.json. An earlier one that lists finished runs which this lacks is kept aside.
+
+    With `add`, the earlier one's methods stay listed, provided that the baseline is the same.
+    """
+    try:
+        earlier = read_json(out / INDEX_FILE, Index)
+    except InputError:  # there is none, or it is damaged
+        keep_earlier(out, [INDEX_FILE])
+    else:
+        if add and earlier.methods[0].identity == index.methods[0].identity:
+            index = index.model_copy(update={"methods": _joined(earlier.methods, index.methods)})
+        dropped = _folders(earlier) - _folders(index)
+        if any((out / folder / RESULTS_FILE).is_file() for folder in dropped):
+            keep_earlier(out, [INDEX_FILE, *REPORT_FILES])
+    write_json(out / INDEX_FILE, index.model_dump(), indent=None)
+
+
+def _joined(earlier: list[ListedMethod], later: list[ListedMethod]) -> list[ListedMethod]:
+    methods = {each.name.casefold(): each for each in earlier}
+    for each in later:
+        other = methods.get(each.name.casefold(), each)
+        more_orders = other.identity == each.identity and len(other.folders) > len(each.folders)
+        methods[each.name.casefold()] = other if more_orders else each
+    return list(methods.values())
+
+
+def _folders(index: Index) -> set[str]:
+    return {folder for method in index.methods for folder in method.folders}

@@ -10,23 +10,28 @@ from pathlib import Path
 from fsttta_nav.benchmarks.agent_client import DirectClient
 from fsttta_nav.benchmarks.benchmark import episode_orders
 from fsttta_nav.benchmarks.loading import read_benchmark
-from fsttta_nav.benchmarks.reporting.results import prepare_folder
+from fsttta_nav.benchmarks.reporting.episode_records import EPISODES_FILE
+from fsttta_nav.benchmarks.reporting.maps import MAPS_FILE
+from fsttta_nav.benchmarks.reporting.results import RESULTS_FILE, SUBMISSION_FILE, prepare_folder
 from fsttta_nav.benchmarks.runner import evaluate
 from fsttta_nav.errors import InputError, printable
-from fsttta_nav.files import write_atomically, write_json
+from fsttta_nav.files import write_atomically
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.progress import track
-from fsttta_nav.studies.comparison.index import INDEX_FILE, index_of
+from fsttta_nav.studies.comparison.index import index_of, write_index
 from fsttta_nav.studies.comparison.study import Run
 from fsttta_nav.studies.comparison.workers import on_local_cores, on_ray
-
-_FILES = ("submission.json", "episodes.jsonl", "results.json")  # the last marks a run as done
 
 _log = logging.getLogger(__name__)
 
 
-def compare(title: str, runs: Sequence[Run], out: Path, workers: int, ray: str) -> None:
-    """Play the runs that `out` lacks, on a Ray cluster if `ray` gives its address."""
+def compare(
+    title: str, runs: Sequence[Run], out: Path, workers: int, ray: str, add: bool = False
+) -> None:
+    """Play the runs that `out` lacks, on a Ray cluster if `ray` gives its address.
+
+    With `add`, the runs are only part of the study, and join those that `out` lists already.
+    """
     evaluation, limits = runs[0].evaluation, [run.evaluation.limit or float("inf") for run in runs]
     if limits[0] < max(limits):
         raise InputError("the first method is the baseline, so its limit must be the highest")
@@ -34,21 +39,23 @@ def compare(title: str, runs: Sequence[Run], out: Path, workers: int, ray: str) 
     for split in {run.entry.first_adapt_on for run in runs} - {""}:
         read_benchmark(evaluation.model_copy(update={"split": split}))  # to fail now, not hours on
     out = prepare_folder(out)
-    write_json(out / INDEX_FILE, index_of(title, runs, benchmark).model_dump(), indent=None)
-    waiting = [run for run in runs if not (out / run.folder / _FILES[-1]).is_file()]
+    write_index(out, index_of(title, runs, benchmark), add)
+    waiting = [run for run in runs if not (out / run.folder / RESULTS_FILE).is_file()]
     _log.info("%d of %d runs are done already", len(runs) - len(waiting), len(runs))
     if not waiting:
         return
     gpus = int(any(run.agent.device == "cuda" for run in runs))
-    finished = on_ray(play, waiting, ray, gpus) if ray else on_local_cores(play, waiting, workers)
+    finished = (
+        on_ray(execute, waiting, ray, gpus) if ray else on_local_cores(execute, waiting, workers)
+    )
     with closing(finished):
         for run, files in track(finished, "runs", len(runs), len(runs) - len(waiting)):
             folder = prepare_folder(out / run.folder)
-            for name, content in zip(_FILES, files, strict=True):
+            for name, content in files.items():
                 write_atomically(folder / name, content)
 
 
-def play(run: Run) -> list[bytes]:
+def execute(run: Run) -> dict[str, bytes]:
     """Play one run, and return its files, since it may be on another computer."""
     try:
         # Many runs' progress bars would garble each other.
@@ -67,6 +74,9 @@ def play(run: Run) -> list[bytes]:
                 agent.freeze()
             settings = settings.model_copy(update={"out": Path(folder)})
             evaluate(read_benchmark(settings), client, settings, reset=False)
-            return [(Path(folder) / name).read_bytes() for name in _FILES]
+            # The index has the graphs, so maps.json is only kept for a tour's pictures.
+            names = [MAPS_FILE] if settings.benchmark == "tour" else []
+            names += [SUBMISSION_FILE, EPISODES_FILE, RESULTS_FILE]  # the last marks a run as done
+            return {name: (Path(folder) / name).read_bytes() for name in names}
     except InputError as error:
         raise InputError(f"method {printable(run.entry.name)}: {error}") from error

@@ -18,12 +18,13 @@ from fsttta_nav.settings import AgentSettings, EvaluationSettings
 from fsttta_nav.settings.parsing import dotted, find_parameter_file
 from fsttta_nav.settings.runs import sort_settings
 
+MAX_RUNS = 10_000
 _MAX_METHODS = 200
 _DECIDED_BY_THE_STUDY = ("out", "first_order", "carry_over", "record", "narrate")
 _SHARED = ("benchmark", "data", "split", "seed", "by_building")  # or runs could not be paired
 
 
-class Entry(BaseModel):
+class MethodEntry(BaseModel):
     """One method. Every other key is a setting of `eval`."""
 
     model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True, str_strip_whitespace=True)
@@ -40,15 +41,15 @@ class Study(BaseModel):
     model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
 
     format: int = Field(1, ge=1, le=1)
-    title: str = "Study"
-    methods: list[Entry] = Field(min_length=1, max_length=_MAX_METHODS)
+    title: str = Field("Study", max_length=1000)
+    methods: list[MethodEntry] = Field(min_length=1, max_length=_MAX_METHODS)
 
 
 @dataclass(frozen=True)
 class Run:
     """One method on one order."""
 
-    entry: Entry
+    entry: MethodEntry
     agent: AgentSettings
     evaluation: EvaluationSettings
     folder: str  # within the study's; it changes with all that the result depends on
@@ -80,10 +81,12 @@ def plan(study: Study, given: Mapping[str, object], only: Sequence[str] = ()) ->
                 runs += _runs_of(entry, common)
             except InputError as error:
                 raise InputError(f"method {entry.name}: {error}") from error
+        if len(runs) > MAX_RUNS:
+            raise InputError(f"the study has over {MAX_RUNS} runs; use fewer methods or orders")
     return runs
 
 
-def _runs_of(entry: Entry, common: dict[str, Any]) -> list[Run]:
+def _runs_of(entry: MethodEntry, common: dict[str, Any]) -> list[Run]:
     own = dotted(entry.model_extra or {})
     if key := next((key for key in _SHARED if key in own), None):
         raise InputError(f"{key} must be the same for all methods; set it at the top")

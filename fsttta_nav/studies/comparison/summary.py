@@ -1,26 +1,32 @@
-"""A study's folder, read back as one row for each method."""
+"""The folder of a study or of one run, read back as one row for each method."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from fsttta_nav.benchmarks.reporting.episode_records import EpisodeRecord, read_run
-from fsttta_nav.benchmarks.reporting.gains import along_the_stream, gains, paired, successes
+from fsttta_nav.benchmarks.reporting.gains import along_the_stream, paired, successes
+from fsttta_nav.benchmarks.reporting.maps import MAPS_FILE, BuildingMap, EndPicture, Maps
+from fsttta_nav.benchmarks.reporting.results import RESULTS_FILE
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import read_json
 from fsttta_nav.geometry import Floats
-from fsttta_nav.studies.comparison.index import INDEX_FILE, Index, Listed
-
-_METRICS = ("sr", "spl", "osr", "tl", "rgs", "rgspl")
+from fsttta_nav.studies.comparison.index import INDEX_FILE, Index
 
 
-class _Results(BaseModel):
-    episodes: int
+class _Order(BaseModel):
     metrics: dict[str, float]
     updates: dict[str, float]
+
+
+class _Results(_Order):
+    format: Literal[1]
+    episodes: int
+    orders: list[_Order] = Field(min_length=1)
     caveats: list[str]
     settings: dict[str, Any]
 
@@ -29,9 +35,12 @@ class _Results(BaseModel):
 class Row:
     """One method's finished orders."""
 
-    listed: Listed
-    results: list[_Results]
+    name: str
+    results: list[_Results]  # one for each order
+    planned: int  # orders
     records: list[EpisodeRecord]
+    pictures: dict[str, EndPicture]  # of the first order, by instruction id
+    paper: dict[str, float]
 
     @property
     def flags(self) -> list[str]:
@@ -40,82 +49,50 @@ class Row:
         idle = sum(not each.updates["fast"] + each.updates["slow"] for each in self.results)
         if adapt != "none" and idle:
             flags.append(f"no updates in {idle} of {done} orders")
-        if done < len(self.listed.folders):
-            flags.append(f"only {done} of {len(self.listed.folders)} orders are done")
+        if done < self.planned:
+            flags.append(f"only {done} of {self.planned} orders are done")
         return flags
 
 
 @dataclass(frozen=True)
 class Summary:
-    """A study. Its first row is the baseline."""
+    """A study, whose first row is the baseline; or one run, as a study of one method."""
 
-    index: Index
+    title: str
     rows: list[Row]
+    buildings: dict[str, BuildingMap]
+    not_run: list[str]  # the methods' names
 
     @staticmethod
     def read(folder: Path) -> "Summary":
         """Read all the runs that are done."""
-        if not (folder / INDEX_FILE).is_file():
-            raise InputError(f"{folder} has no {INDEX_FILE}; give the folder that `compare` wrote")
-        index, rows = read_json(folder / INDEX_FILE, Index), []
-        for listed in index.methods:
-            done = [folder / each for each in listed.folders]
-            if done := [each for each in done if (each / "results.json").is_file()]:
-                results = [read_json(each / "results.json", _Results) for each in done]
-                rows.append(Row(listed, results, [one for each in done for one in read_run(each)]))
-            elif not rows:
-                raise InputError(f"the baseline {listed.name} has no run yet; run `compare` again")
-        return Summary(index, rows)
+        if (folder / INDEX_FILE).is_file():
+            return _read_study(folder)
+        if (folder / RESULTS_FILE).is_file():
+            return _read_one_run(folder)
+        raise InputError(
+            f"{folder} has no {INDEX_FILE} and no {RESULTS_FILE}; "
+            "give the folder that `compare` or `eval` wrote"
+        )
 
     def notes(self) -> list[str]:
         """Say what was run, and how to read the tables."""
-        settings, names = self.rows[0].results[0].settings, [row.listed.name for row in self.rows]
+        settings = defaultdict(str, self.rows[0].results[0].settings)
         results = [each for row in self.rows for each in row.results]
+        split = "" if settings["benchmark"] == "tour" else f" {settings['split']}"
         notes = [
-            "{benchmark} {split}, seed {seed}; a {policy_kind} policy that saw {view_source}, on "
-            "{device}.".format_map(settings),
-            f"Means and deviations are over orders. Gains over {names[0]} are paired by episode, "
-            "with 95% intervals in which all episodes of one target count as one sample.",
-            *dict.fromkeys(caveat for each in results for caveat in each.caveats),
-            *(
-                f"{each.name} has not run yet."
-                for each in self.index.methods
-                if each.name not in names
-            ),
+            f"{settings['benchmark']}{split}, seed {settings['seed']}; a {settings['policy_kind']} "
+            f"policy that saw {settings['view_source']}, on {settings['device']}.",
+            "Means and deviations are over orders. Intervals are 95% ones, in which all episodes "
+            "of one target count as one sample or, where it says so, all those of one building.",
         ]
+        if self.rows[1:]:
+            notes.append(f"Gains over {self.rows[0].name} are paired by episode.")
+        notes += dict.fromkeys(caveat for each in results for caveat in each.caveats)
+        notes += (f"{name} has not run yet." for name in self.not_run)
         if len({each.settings.get("data_sha256") for each in results}) > 1:
             notes.append("The runs did not all read the same data.")
         return notes
-
-    def tables(self) -> dict[str, list[list[str]]]:
-        """Return each table by its title, with the heading as its first row."""
-        first = self.rows[0]
-        metrics = [name for name in _METRICS if first.results[0].metrics.get(name) or name == "sr"]
-        scores = [["Method", "Episodes x orders", *map(str.upper, metrics), "Flags"]]
-        gained = [["Method", "Gain in SR", "Gain in SPL", "Worst order's SR", "Paths changed (%)"]]
-        costs = [["Method", "ms an instruction", "Fast", "Slow", "Rejected", "Rollbacks", "Drift"]]
-        quoted = [["Method", "SR", "SPL"]]
-        for row in self.rows:
-            name, results = row.listed.name, row.results
-            means = (_mean([each.metrics.get(key, 0) for each in results]) for key in metrics)
-            size = f"{results[0].episodes} x {len(results)}"
-            scores.append([name, size, *means, "; ".join(row.flags)])
-            if row is not first:
-                gain = gains(first.records, row.records)
-                worst, changed = min(gain["sr_gain_by_order"]), gain["changed"]
-                intervals = _interval(gain["sr"]), _interval(gain["spl"])
-                gained.append([name, *intervals, _signed(worst), f"{changed:.1f}"])
-            *counts, drift = (
-                np.mean([each.updates[key] for each in results])
-                for key in ("fast", "slow", "rejected", "rollbacks", "drift")
-            )
-            time = 1000 * np.mean([each.seconds for each in row.records])
-            costs.append([name, *(f"{each:.0f}" for each in (time, *counts)), f"{drift:.2g}"])
-            if paper := row.listed.paper:
-                quoted.append([name, *(str(paper.get(key, "")) for key in ("sr", "spl"))])
-        tables = {"Results": scores, "Gains": gained, "Time and updates, for each order": costs}
-        tables["Quoted from the paper, not measured here"] = quoted
-        return {title: table for title, table in tables.items() if table[1:]}
 
     def curves(self) -> dict[str, dict[str, tuple[Floats, Floats]]]:
         """Return, by what is plotted and by method, its course along the stream."""
@@ -127,20 +104,35 @@ class Summary:
                 "Gain in success rate": successes(row.records) - successes(baseline),
                 "Parameter drift": np.array([each.drift for each in row.records]),
             }.items():
-                curves.setdefault(label, {})[row.listed.name] = along_the_stream(
-                    row.records, values
-                )
+                curves.setdefault(label, {})[row.name] = along_the_stream(row.records, values)
+        if not self.rows[1:]:
+            del curves["Gain in success rate"]
         return curves
 
 
-def _mean(values: list[float]) -> str:
-    return f"{np.mean(values):.1f}" + (f" ± {np.std(values, ddof=1):.1f}" if values[1:] else "")
+def _read_study(folder: Path) -> Summary:
+    index, rows, not_run = read_json(folder / INDEX_FILE, Index), [], []
+    for method in index.methods:
+        done = [folder / each for each in method.folders]
+        if done := [each for each in done if (each / RESULTS_FILE).is_file()]:
+            results = [read_json(each / RESULTS_FILE, _Results) for each in done]
+            records = [record for each in done for record in read_run(each)]
+            planned, pictures = len(method.folders), _read_maps(done[0]).pictures
+            rows.append(Row(method.name, results, planned, records, pictures, method.paper))
+        elif rows:
+            not_run.append(method.name)
+        else:
+            raise InputError(f"the baseline {method.name} has no run yet; run `compare` again")
+    return Summary(index.title, rows, index.buildings, not_run)
 
 
-def _signed(value: float) -> str:
-    return f"{round(value, 1) + 0.0:+.1f}"  # the sum turns -0.0 into 0.0
+def _read_one_run(folder: Path) -> Summary:
+    whole, maps = read_json(folder / RESULTS_FILE, _Results), _read_maps(folder)
+    results = [whole.model_copy(update=dict(order)) for order in whole.orders]
+    name = folder.resolve().name
+    row = Row(name, results, len(results), read_run(folder), maps.pictures, {})
+    return Summary(name, [row], maps.buildings, [])
 
 
-def _interval(gain: dict[str, Any]) -> str:
-    half = gain["plus_or_minus"]
-    return _signed(gain["gain"]) + ("" if half is None else f" ± {half:.1f}")
+def _read_maps(folder: Path) -> Maps:
+    return read_json(folder / MAPS_FILE, Maps) if (folder / MAPS_FILE).is_file() else Maps()

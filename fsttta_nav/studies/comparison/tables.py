@@ -1,0 +1,113 @@
+"""A report's tables. Each is a list of rows of text, with the heading as the first."""
+
+from typing import Any
+
+import numpy as np
+
+from fsttta_nav.benchmarks.reporting.breakdown import RATES, breakdown
+from fsttta_nav.benchmarks.reporting.gains import gains
+from fsttta_nav.studies.comparison.summary import Row, Summary
+
+Table = list[list[str]]
+_OTHER_METRICS = ("osr", "tl", "rgs", "rgspl")  # shown unless they are zero
+_MAX_GROUPS = 200  # tags or buildings in one table
+
+
+def tables_of(summary: Summary) -> dict[str, Table]:
+    """Return, by its title, each table that has anything to show."""
+    rows = summary.rows
+    tables = {"Results": _results(rows), "Gains": _gains(rows)}
+    for row in rows:
+        if any(each.metrics.keys() & {"found", "denied"} for each in row.records):
+            tables[f"{row.name}, by tag and by building"] = _groups(row)
+    tables["Time and updates, for each order"] = _costs(rows)
+    tables["Quoted from the paper, not measured here"] = [
+        ["Method", "SR", "SPL"],
+        *(
+            [row.name, *(str(row.paper.get(key, "")) for key in ("sr", "spl"))]
+            for row in rows
+            if row.paper
+        ),
+    ]
+    return {title: table for title, table in tables.items() if table[1:]}
+
+
+def _results(rows: list[Row]) -> Table:
+    measured = {name for row in rows for each in row.results for name in each.metrics}
+    names = [name for name in RATES if name in measured]
+    names += [name for name in _OTHER_METRICS if rows[0].results[0].metrics.get(name)]
+    table = [["Method", "Episodes x orders", *map(str.upper, names), "Flags"]]
+    for row in rows:
+        means = (
+            _mean([each.metrics[name] for each in row.results if name in each.metrics])
+            for name in names
+        )
+        size = f"{row.results[0].episodes} x {len(row.results)}"
+        table.append([row.name, size, *means, "; ".join(row.flags)])
+    return table
+
+
+def _gains(rows: list[Row]) -> Table:
+    found = {row.name: gains(rows[0].records, row.records) for row in rows[1:]}
+    names = [name for name in RATES if any(name in each for each in found.values())]
+    heading = ["Method", *(f"Gain in {name.upper()}" for name in names), "SR, by building"]
+    table = [[*heading, "Worst order's SR", "Paths changed (%)"]]
+    for method, gain in found.items():
+        cells = [_gain(gain.get(name), "plus_or_minus") for name in names]
+        cells.append(_gain(gain.get("sr"), "plus_or_minus_by_building"))
+        cells.append(_signed(min(gain["sr_gain_by_order"])) if "sr" in gain else "")
+        table.append([method, *cells, f"{gain['changed']:.1f}"])
+    return table
+
+
+def _groups(row: Row) -> Table:
+    whole = breakdown(row.records) | {"episodes": row.results[0].episodes}
+    groups = [("All", whole, "by_target")]
+    if len(whole["by_building"]) > 1:
+        groups.append(("All, intervals by building", whole, "by_building"))
+    for key, word in (("by_tag", "Tag"), ("by_building", "Building")):
+        listed = list(whole[key].items())[:_MAX_GROUPS]
+        groups += [(f"{word} {name}", figures, "by_target") for name, figures in listed]
+    table = [["Episodes", "Count", *map(str.upper, RATES), "Calibration"]]
+    for label, figures, clusters in groups:
+        stopped = figures["calibration"].get("stopped")
+        rates = (_rate(figures, name, clusters) for name in RATES)
+        error = f"{stopped['error']:.2f}" if stopped else ""
+        table.append([label, str(figures["episodes"]), *rates, error])
+    return table
+
+
+def _costs(rows: list[Row]) -> Table:
+    table = [["Method", "ms an instruction", "Fast", "Slow", "Rejected", "Rollbacks", "Drift"]]
+    for row in rows:
+        *counts, drift = (
+            np.mean([each.updates[key] for each in row.results])
+            for key in ("fast", "slow", "rejected", "rollbacks", "drift")
+        )
+        time = 1000 * np.mean([each.seconds for each in row.records])
+        table.append([row.name, *(f"{each:.0f}" for each in (time, *counts)), f"{drift:.2g}"])
+    return table
+
+
+def _mean(values: list[float]) -> str:
+    if not values:
+        return ""
+    return f"{np.mean(values):.1f}" + (f" ± {np.std(values, ddof=1):.1f}" if values[1:] else "")
+
+
+def _rate(figures: dict[str, Any], name: str, clusters: str) -> str:
+    if name not in figures["metrics"]:
+        return ""
+    ends = figures["intervals"][name][clusters]
+    return f"{figures['metrics'][name]:.0f}" + (" ({:.0f}-{:.0f})".format(*ends) if ends else "")
+
+
+def _signed(value: float) -> str:
+    return f"{round(value, 1) + 0.0:+.1f}"  # the sum turns -0.0 into 0.0
+
+
+def _gain(gain: dict[str, Any] | None, interval: str) -> str:
+    if gain is None:
+        return ""
+    half = gain[interval]
+    return _signed(gain["gain"]) + ("" if half is None else f" ± {half:.1f}")
