@@ -25,6 +25,34 @@ MAX_JSON_BYTES = 256 * 2**20
 MAX_YAML_BYTES = 2**20
 _MAX_YAML_DEPTH = 50
 _LOCKING_SECONDS = 10
+# Formats that users bring in place of the right one, by their first bytes.
+_SIGNATURES = {
+    rb".{4}ftyp(hei[cxms]|hev[cx]|mif1|msf1)": "a HEIC image",
+    rb".{4}ftypavi[fs]": "an AVIF image",
+    rb".{4}ftyp|\x1aE\xdf\xa3|RIFF.{4}AVI ": "a video",
+    rb"\x00\x00\x00?\x01[\x09\x27\x40\x46\x67]": "an H.264 or H.265 video stream",
+    rb"\xff\x0a|.{4}JXL ": "a JPEG XL image",
+    rb"v/1\x01": "an OpenEXR image",
+    rb"\xabKTX|sB\x13": "a Basis or KTX texture",
+    rb"8BPS": "a Photoshop file",
+    rb"\xff\xd8\xff": "a JPEG image",
+    rb"\x89PNG": "a PNG image",
+    rb"%PDF": "a PDF file",
+    rb"PK\x03\x04": "a ZIP archive",
+    rb"\x1f\x8b": "a gzip archive",
+    rb"\x28\xb5\x2f\xfd": "a zstd archive",
+    rb"#ROSBAG V": "a ROS 1 bag",
+    rb"\x89MCAP": "an MCAP file",
+    rb"SQLite format": "an SQLite file",
+    rb"glTF": "a .glb scene",
+    rb"ply\r?\n": "a PLY file",
+    rb"Kaydara FBX": "an FBX file",
+    rb"BLENDER": "a Blender file",
+    rb"solid\b": "an STL file",
+    rb"(?:[^\n]*\n)*?(?:mtllib |v +-?\d)": "a Wavefront .obj file",
+    rb"version https://git-lfs": "a Git LFS pointer, whose content `git lfs pull` fetches",
+    rb"(?i:\s*<(!doctype )?html)": "a web page",
+}
 
 Content = TypeVar("Content")
 
@@ -35,6 +63,12 @@ def shared_folder(name: str) -> Path:
     candidates = [root / name] if (root / "package.xml").is_file() else []
     candidates += [prefix / "share" / "fsttta_nav" / name for prefix in above]
     return next(filter(Path.is_dir, candidates), candidates[0])
+
+
+def format_of(content: bytes) -> str:
+    """Name the format that some bytes begin in, such as "a HEIC image"; empty if it is unknown."""
+    head = content[:4096]
+    return next((name for start, name in _SIGNATURES.items() if re.match(start, head, re.S)), "")
 
 
 def read_json(path: Path, schema: type[Content]) -> Content:

@@ -1,5 +1,6 @@
 """From any camera's frames to one level equirectangular panorama that faces forward."""
 
+import logging
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,14 +17,15 @@ from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import Floats, pixel_directions, unit_vectors
 from fsttta_nav.records import Depth, Image, Lens, Mask, Picture
 from fsttta_nav.sensing import projections
-from fsttta_nav.sensing.images import read_image
-from fsttta_nav.sensing.views import MAX_PANORAMA_WIDTH, MIN_PANORAMA_WIDTH
+from fsttta_nav.sensing.images import MAX_PANORAMA_WIDTH, MIN_PANORAMA_WIDTH, read_image
 from fsttta_nav.settings import CameraSettings
 
 HEIGHT, WIDTH = 640, 1280  # a little finer than the encoder's views
 _GREY = 128
 _LEVEL = 0.005  # radians; a smaller turn moves nothing by more than a pixel
 _WIDEST_SOURCE = 1.5 * WIDTH  # pixels; a wider image is shrunk first, or sampling it would alias
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,7 @@ class Rig:
         self._mounts: Floats = (whole * Rotation.from_euler("ZYX", members)).as_matrix()
         self._visible = _read_mask(Path(settings.mask).expanduser()) if settings.mask else None
         self._samplings: dict[int | str, _Sampling] = {}
+        self._watch_for_circles = settings.projection == "equirectangular"
 
     def stitch(self, pictures: Sequence[Picture]) -> Panorama:
         """Join one frame from each camera. Where several overlap, the most central one is used."""
@@ -64,8 +67,15 @@ class Rig:
             raise InputError(f"got {len(pictures)} images for {len(self._mounts)} camera(s)")
         for picture in pictures:
             _check(picture.image)
-        if self._is_plain(pictures[0].image, pictures[0].rotation):
-            return Panorama(pictures[0].image)
+        first = pictures[0]
+        if self._watch_for_circles and projections.shows_two_circles(first.image):
+            self._watch_for_circles = False
+            _log.warning(
+                "the image looks like two fisheye circles, but is read as one panorama; "
+                "set camera.projection to dual_fisheye"
+            )
+        if not self._is_partial(first.lens) and self._is_plain(first.image, first.rotation):
+            return Panorama(first.image)
         image = np.full((HEIGHT, WIDTH, 3), _GREY, np.uint8)
         best = np.full((HEIGHT, WIDTH), -np.inf)
         for number, picture in enumerate(pictures):
@@ -95,6 +105,14 @@ class Rig:
     def _turned(self, number: int, rotation: Floats | None) -> Floats:
         return self._mounts[number] if rotation is None else rotation @ self._mounts[number]
 
+    def _is_partial(self, lens: Lens | None) -> bool:
+        return (
+            lens is not None
+            and lens.model == projections.PARTIAL_PANORAMA
+            and self._settings.projection == "equirectangular"
+            and not self._settings.vertical_field
+        )
+
     def _is_plain(self, image: Image | Depth, rotation: Floats | None) -> bool:
         height, width = image.shape[:2]
         return (
@@ -116,7 +134,9 @@ class Rig:
         if kept and kept.layout == (height, width, lens) and (kept.rotation == rotation).all():
             return kept
         rays = _rays() @ rotation
-        if settings.projection == "equirectangular":
+        if lens is not None and self._is_partial(lens):
+            found = projections.partial_panorama(rays, height, width, lens)
+        elif settings.projection == "equirectangular":
             field = projections.vertical_field(height, width, settings.vertical_field)
             found = projections.equirectangular(rays, height, width, field)
         elif settings.projection == "dual_fisheye":

@@ -17,9 +17,12 @@ from fsttta_nav.geometry import (
     directions_of,
     row_from_elevation,
 )
-from fsttta_nav.records import Lens
+from fsttta_nav.records import Image, Lens
 
+# A lens model of ours. Its matrix holds pixels per radian, and the pixel that looks straight ahead.
+PARTIAL_PANORAMA = "equirectangular"
 _COEFFICIENTS = {"plumb_bob": 5, "rational_polynomial": 8, "equidistant": 4}
+_DARK = 50  # grey levels
 _OFF_AXIS = np.radians(np.arange(0.0, 89.5, 0.5))
 
 
@@ -51,6 +54,36 @@ def equirectangular(rays: Floats, height: int, width: int, field: float) -> Proj
     rows = row_from_elevation(elevations, height, field).clip(0, height - 1)
     merit = np.where(np.abs(elevations) <= field / 2, 0.0, -np.inf)
     return Projection(column_from_bearing(bearings, width), rows, merit)
+
+
+def partial_panorama(rays: Floats, height: int, width: int, lens: Lens) -> Projection:
+    """Project into a part of a panorama, which may have been scaled since `lens` was made."""
+    (across, _, ahead, _, down, horizon), scale = lens.matrix[:6], width / lens.width
+    bearings, elevations = directions_of(rays)
+    columns = scale * ((ahead + 0.5 - across * bearings) % (math.tau * across))
+    rows = scale * (horizon + 0.5 - down * elevations)
+    inside = (columns <= width + 0.5) & (rows >= 0) & (rows <= height)
+    return Projection(
+        (columns - 0.5).clip(0, width - 1),
+        (rows - 0.5).clip(0, height - 1),
+        np.where(inside, 0.0, -np.inf),
+    )
+
+
+def shows_two_circles(image: Image) -> bool:
+    """Whether an image is dark round two circles side by side, and bright just inside them."""
+    height, width = image.shape[:2]
+    if not 0.98 <= 2 * height / width <= 1.15:
+        return False
+    down, across = (np.mgrid[:32, :64] + 0.5) / 32  # in diameters
+    light = image[
+        (down * width / 2).astype(int).clip(0, height - 1), (across * width / 2).astype(int)
+    ].max(2)
+    radius = 2 * np.hypot(down - 0.5, across % 1 - 0.5)
+    # A panorama may have black poles too, but then they are black from side to side.
+    inside = np.median(light[(radius < 0.95) & (np.abs(down - 0.5) > 0.35)])
+    outside = np.percentile(light[radius > 1.1], 90)
+    return bool(outside < _DARK and inside > 2 * outside + _DARK / 4)
 
 
 def dual_fisheye(rays: Floats, height: int, width: int, field: float, turn: float) -> Projection:
@@ -108,8 +141,12 @@ def read_lens_file(path: Path) -> Lens:
             "distortion": content["distortion_coefficients"]["data"],
         }
         return TypeAdapter(Lens).validate_python(values)
-    except (KeyError, TypeError, ValidationError) as error:
-        raise InputError(f"{path} is not a camera calibration; see {one_line(error)}") from error
+    except KeyError as error:
+        raise InputError(f"{path} is not a camera calibration: it has no {error}") from error
+    except TypeError as error:
+        raise InputError(f"{path} is not laid out as camera_calibration writes it") from error
+    except ValidationError as error:
+        raise InputError(f"{path} is not a camera calibration: {one_line(error)}") from error
 
 
 def _checked(lens: Lens, height: int, width: int) -> tuple[Floats, Floats]:

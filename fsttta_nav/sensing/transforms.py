@@ -93,8 +93,8 @@ class TransformTree:
         """Drop all but the static transforms, which are sent only once."""
         self._links = {child: link for child, link in self._links.items() if link.static}
 
-    def lookup(self, parent: str, child: str, stamp: int) -> Transform:
-        """Return the pose of `child` in `parent`."""
+    def lookup(self, parent: str, child: str, stamp: int, interpolate: bool = True) -> Transform:
+        """Return the pose of `child` in `parent`. Uninterpolated, a sample holds until the next."""
         upper, lower = self._ancestry(parent.lstrip("/")), self._ancestry(child.lstrip("/"))
         meeting = next((frame for frame in lower if frame in upper), None)
         if meeting is None:
@@ -103,9 +103,9 @@ class TransformTree:
             )
         result = Transform()
         for frame in lower[: lower.index(meeting)]:
-            result = self._at(frame, stamp) @ result
+            result = self._at(frame, stamp, interpolate) @ result
         for frame in reversed(upper[: upper.index(meeting)]):
-            result = self._at(frame, stamp).inverse() @ result
+            result = self._at(frame, stamp, interpolate).inverse() @ result
         return result
 
     def _ancestry(self, frame: str) -> list[str]:
@@ -116,11 +116,13 @@ class TransformTree:
             frames.append(link.parent)
         return frames
 
-    def _at(self, frame: str, stamp: int) -> Transform:
+    def _at(self, frame: str, stamp: int, interpolate: bool) -> Transform:
         link = self._links[frame]
         after = bisect_left(link.history, stamp, key=_stamp)
         if 0 < after < len(link.history):
             (start, first), (end, second) = link.history[after - 1 : after + 1]
+            if not interpolate:
+                return second if stamp == end else first
             share = (stamp - start) / (end - start)
             turn = Slerp([0, 1], Rotation.from_quat([first.rotation, second.rotation]))(share)
             return _transform(

@@ -1,5 +1,6 @@
 """Perspective views cut from an equirectangular panorama."""
 
+import logging
 import math
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,12 +21,17 @@ from fsttta_nav.geometry import (
     wrap,
 )
 from fsttta_nav.records import Depth, Image, Mask
-from fsttta_nav.sensing.images import read_image
+from fsttta_nav.sensing.cameras import Rig
+from fsttta_nav.sensing.images import MAX_PANORAMA_WIDTH, MIN_PANORAMA_WIDTH
+from fsttta_nav.sensing.photographs import read_picture
+from fsttta_nav.sensing.projections import shows_two_circles
+from fsttta_nav.settings import CameraSettings
 
-MIN_PANORAMA_WIDTH, MAX_PANORAMA_WIDTH = 64, 16_384
 _OVERSAMPLING = 1.25  # panorama pixels to one pixel at a view's centre
 
 Pixels = TypeVar("Pixels", Image, Depth, Mask)
+
+_log = logging.getLogger(__name__)
 
 
 def check_panorama(panorama: Image, origin: str = "the panorama") -> None:
@@ -50,10 +56,14 @@ def check_panorama_size(height: int, width: int, origin: str) -> None:
 
 
 def read_panorama(path: Path) -> Image:
-    """Read an equirectangular image file."""
-    panorama = read_image(path)
-    check_panorama(panorama, str(path))
-    return panorama
+    """Read an equirectangular image file. What its tags say that it does not show is grey."""
+    picture = read_picture(path)
+    if picture.lens is not None:
+        return Rig(CameraSettings()).stitch([picture]).image
+    check_panorama(picture.image, str(path))
+    if shows_two_circles(picture.image):
+        _log.warning("%s looks like two fisheye circles; stitch it into a panorama first", path)
+    return picture.image
 
 
 def turn_panorama(panorama: Pixels, from_yaw: float, to_yaw: float) -> Pixels:

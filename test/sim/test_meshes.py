@@ -38,9 +38,10 @@ def geodesic(site, *ends):
     return site.walkable.distances_to(np.array([first]))[last]
 
 
-def poster():
+def poster(width=2):
     """On the north wall: red and green above, blue and white below, as a viewer sees it."""
     pixels = np.array([[(255, 0, 0), (0, 255, 0)], [(0, 0, 255), (255, 255, 255)]], np.uint8)
+    pixels = pixels.repeat(width // 2, 1)
     material = trimesh.visual.material.PBRMaterial(baseColorTexture=Image.fromarray(pixels))
     visual = trimesh.visual.TextureVisuals([(0, 0), (1, 0), (1, 1), (0, 1)], material)
     corners = [(-1, 2.9, 0.25), (1, 2.9, 0.25), (1, 2.9, 2.25), (-1, 2.9, 2.25)]
@@ -61,6 +62,12 @@ def test_a_poster_to_the_north_is_on_the_left_of_an_agent_that_faces_east(tmp_pa
     assert (sight.depth[-1, 0], sight.depth[0, 0]) == (pytest.approx(1.25, abs=0.01), math.inf)
     turned = site.look(Pose((0, 0, 0), math.pi / 2), lit=False)
     assert turned.panorama[240, 512 - 16].tolist() == [255, 0, 0]
+
+
+@pytest.mark.parametrize(("made", "read"), [("y", "y"), ("z", "z"), ("z", "y")])
+def test_a_scene_that_lies_on_its_side_gets_a_hint(tmp_path, caplog, made, read):
+    read_glb(write_glb(tmp_path / "a.glb", ROOM, made), read)
+    assert ("set up_axis to z" in caplog.text) == (made != read)
 
 
 def test_a_scan_gives_the_walls_own_distances(tmp_path):
@@ -98,7 +105,9 @@ def test_the_open_spot_is_indoors_and_not_on_the_larger_roof(tmp_path):
     ("make", "cause"),
     [
         (lambda path: None, "does not exist"),
-        (lambda path: path.write_text("solid cube"), "not a whole .glb"),
+        (lambda path: path.write_text("solid cube"), "an STL file"),
+        (lambda path: path.write_text("# Blender\no cube\nv -1.0 0 0\n"), "Wavefront .obj"),
+        (lambda path: write_glb(path, ROOM, extra=[poster(17000)]), "texture 0 is 17000x2"),
         (lambda path: path.write_bytes(write_glb(path, ROOM).read_bytes()[:-300]), "not a whole"),
         (lambda path: write_glb(path, ROOM[1:]), "no floor"),
         (lambda path: write_glb(path, np.array(ROOM) * 1000), "in metres"),
@@ -110,10 +119,11 @@ def test_an_unusable_scene_is_refused_by_name(tmp_path, make, cause):
         open_site(tmp_path / "flat.glb")
 
 
-def test_the_named_places_of_a_real_house_can_be_walked_to(real_data):
+def test_the_named_places_of_a_real_house_can_be_walked_to(real_data, caplog):
     site = open_site(real_data / "scenes" / "small_house.glb")
     places = json.loads((real_data / "scenes" / "small_house_places.json").read_text())["places"]
     start = site.open_spot()
+    assert not caplog.text
     for place in places.values():
         spot = (*place["approach"], 0)
         assert math.dist(start, spot) - 0.2 < geodesic(site, start, spot) < 15

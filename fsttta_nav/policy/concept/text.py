@@ -1,6 +1,9 @@
 """Instructions as the concept policy reads them."""
 
+import gzip
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 
 import torch
 from rapidfuzz import process
@@ -49,10 +52,27 @@ class Tokenizer:
         return [*map(self._respell, words[:MAX_TOKENS]), *words[MAX_TOKENS:]]
 
     def _respell(self, word: str) -> str:
+        """Mend a typing slip. A real word may change only between singular and plural."""
         slips = min(len(word) // _LETTERS_PER_SLIP, _MOST_SLIPS)
         if word in self._spellings or not slips:
             return word
         found = process.extractOne(
             word, self._spellings.keys(), scorer=OSA.distance, score_cutoff=slips
         )
-        return found[0] if found else word
+        if not found:
+            return word
+        if not _is_english(word):
+            return found[0]
+        forms = (word + "s", word + "es", word.removesuffix("s"), word.removesuffix("es"))
+        return found[0] if found[0] in forms else word
+
+
+def _is_english(word: str) -> bool:
+    """Whether a word is real, also as a plural, or as a possessive without its apostrophe."""
+    return word in _english() or word.removesuffix("s") in _english()
+
+
+@cache
+def _english() -> frozenset[str]:
+    packed = Path(__file__).with_name("english") / "words.txt.gz"
+    return frozenset(gzip.decompress(packed.read_bytes()).decode().split())

@@ -1,5 +1,7 @@
 """Reading image messages. They are read as strided arrays, since cv_bridge garbles padded rows."""
 
+from __future__ import annotations
+
 import re
 from typing import Any, TypeVar
 
@@ -9,7 +11,7 @@ from numpy.typing import NDArray
 
 from fsttta_nav.errors import InputError
 from fsttta_nav.records import Depth, Image
-from fsttta_nav.sensing.images import decode_image
+from fsttta_nav.sensing.images import check_size, decode_image
 
 # Bytes in a pixel, and OpenCV's conversion to RGB.
 _ENCODINGS = {
@@ -54,6 +56,8 @@ def read_image_message(message: Any) -> Image:
 
 def read_depth_message(message: Any) -> Depth:
     """Return a depth message's values in metres (REP 118)."""
+    if hasattr(message, "format"):
+        raise InputError(f"depth of format {message.format!r} is compressed; give the raw images")
     kind, metres = _layout(message, _DEPTH_ENCODINGS)
     values = _pixels(message, np.dtype(kind).newbyteorder(">" if message.is_bigendian else "<"), 1)
     return values[..., 0].astype(np.float32) * np.float32(metres)
@@ -75,6 +79,7 @@ def _pixels(message: Any, kind: np.dtype[Any], channels: int) -> NDArray[Any]:
         message.step,
         channels * kind.itemsize,
     )
+    check_size(width, height, "the frame")
     if not height or not width or step < width * size or len(message.data) != height * step:
         raise InputError(
             f"a {width}x{height} {message.encoding} image with step {step} "
