@@ -1,14 +1,19 @@
 """The navigator, for a robot."""
 
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+
 from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch_ros.actions import Node
 
-from fsttta_nav.ros import launching
-from fsttta_nav.settings import NodeSettings
+# This folder is no package, so its shared module is loaded by its path.
+_SPEC = spec_from_file_location("fsttta_nav_launch", Path(__file__).with_name("common.py"))
+common = module_from_spec(_SPEC)
+_SPEC.loader.exec_module(common)
 
-SETTINGS = (
-    *launching.AGENT_ARGUMENTS,
+LISTED = (
+    *common.AGENT_ARGUMENTS,
     "use_camera",
     "waypoints.source",
     "autostart",
@@ -16,28 +21,43 @@ SETTINGS = (
     "controller",
     "state_file",
 )
+# The node listens under both names. Remapping one to the other leaves it no choice.
+TF_REMAPPINGS = {
+    "auto": [],
+    "namespace": [("/tf", "tf"), ("/tf_static", "tf_static")],
+    "global": [("tf", "/tf"), ("tf_static", "/tf_static")],
+}
 
 
 def start(context: LaunchContext) -> list[Node]:
     """Start the node, with the arguments that were given laid over the parameter file."""
-    overrides = launching.given(context, SETTINGS) | launching.recording(context)
-    if simulated := context.launch_configurations["use_sim_time"].lower():
+    arguments, settings = context.launch_configurations, common.SETTINGS["navigator"]
+    common.warn_of_unknown(context, [*settings, "use_sim_time", "tf_topics"])
+    overrides = common.given(context, settings) | common.recording(context)
+    if simulated := arguments["use_sim_time"].lower():
         overrides["use_sim_time"] = simulated == "true"
-    return [launching.required_node(context, "navigator", overrides)]
+    remappings = TF_REMAPPINGS[arguments["tf_topics"]]
+    return [common.required_node(context, "navigator", overrides, remappings)]
 
 
 def generate_launch_description() -> LaunchDescription:
     """Declare the arguments."""
     return LaunchDescription(
         [
-            *launching.common_arguments("nav"),
-            launching.record_argument(),
-            *launching.setting_arguments(NodeSettings, SETTINGS),
+            *common.common_arguments("nav"),
+            common.record_argument(),
+            *common.setting_arguments("navigator", LISTED),
             DeclareLaunchArgument(
                 "use_sim_time",
                 default_value="",
-                choices=["", "true", "false", "True", "False"],
+                choices=["", *common.BOOLEANS],
                 description="Take the time from /clock.",
+            ),
+            DeclareLaunchArgument(
+                "tf_topics",
+                default_value="auto",
+                choices=list(TF_REMAPPINGS),
+                description="Where TF is. auto takes the namespace's own if it has any, else /tf.",
             ),
             OpaqueFunction(function=start),
         ]
