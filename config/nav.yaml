@@ -38,3 +38,6 @@
       scanner_y: 0.0            # metres to its left
       scanner_yaw: 0.0          # radians
       scanner_upside_down: false
+      zero_range: unknown       # or clear, if the lidar writes 0.0 where nothing is within reach
+      infinite_range: clear     # or unknown, if it writes +Inf for a failed reading
+      nan_range: unknown        # or clear

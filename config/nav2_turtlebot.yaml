@@ -1,4 +1,5 @@
-# A TurtleBot-like robot that runs Nav2 with its default frames. Add a camera's file over this one.
+# A TurtleBot-like robot that runs Nav2 with its default frames. turtlebot3.yaml and
+# turtlebot4.yaml fit those robots more closely. Add a camera's file over this one.
 /**/navigator:
   ros__parameters:
     controller: nav2
@@ -11,3 +12,4 @@
     waypoints:
       source: scan
       robot_radius: 0.25     # metres; a little over the costmap's 0.22
+      zero_range: clear      # a TurtleBot3's lidar writes 0.0 where nothing is within its reach
