@@ -15,7 +15,8 @@
   <depend>geometry_msgs</depend>
   <depend>std_msgs</depend>
 
-  <!-- The Python libraries are listed in pyproject.toml; rosdep's versions are too old. -->
+  <!-- The Python libraries are listed in requirements/robot.txt; rosdep's versions are too old. -->
+  <exec_depend>python3-venv</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
@@ -27,12 +28,17 @@
   <exec_depend>rosidl_default_runtime</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
+  <exec_depend>unique_identifier_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
-  <!-- Imported only where the parameters choose TF or Nav2. -->
+  <!-- Imported only for TF, for Nav2 and for its lifecycle manager. -->
+  <exec_depend>bondpy</exec_depend>
   <exec_depend>nav2_msgs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
+  <!-- For `ros2 bag play` on the navigator's bags. Humble does not install it by default. -->
+  <exec_depend>rosbag2_storage_mcap</exec_depend>
 
   <test_depend>ament_cmake_pytest</test_depend>
+  <test_depend>ament_index_python</test_depend>
   <test_depend>launch_testing</test_depend>
   <test_depend>lifecycle_msgs</test_depend>
   <test_depend>python3-pytest</test_depend>
