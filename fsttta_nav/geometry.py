@@ -29,6 +29,11 @@ def yaw_from_heading(heading: Angle) -> Angle:
     return wrap(math.pi / 2 - heading)
 
 
+# Matterport's 36 views: twelve headings, looking 30 degrees down, then level, then up.
+MATTERPORT_YAWS: Floats = yaw_from_heading(np.arange(36.0) % 12 * (math.pi / 6))
+MATTERPORT_ELEVATIONS: Floats = (np.arange(36.0) // 12 - 1) * (math.pi / 6)
+
+
 def heading_from_yaw(yaw: Angle) -> Angle:
     """Convert a yaw to a Matterport heading in [0, 2 pi)."""
     return (math.pi / 2 - yaw) % math.tau

@@ -16,7 +16,11 @@ HealthCheck = Callable[[Tensor, Tensor], bool]
 
 
 class Method(Protocol):
-    """Adapts some of a model's parameters along a stream of episodes."""
+    """Adapts some of a model's parameters along a stream of episodes.
+
+    `return_to_source` and `shift` are optional: they are called only by the guard and by feedback,
+    and the settings allow neither of those beside a method from another package.
+    """
 
     def step(self, head: Head, valid: Tensor) -> Tensor:
         """Return the logits to act on. An update made here affects later steps only."""
@@ -36,8 +40,16 @@ class Method(Protocol):
     def load_state_dict(self, state: dict[str, Any]) -> None:
         """Restore what `state_dict` returned, exactly."""
 
+    def return_to_source(self) -> None:
+        """Start afresh from the source weights, as the guard demands after a collapse."""
+        return
 
-class Frozen:
+    def shift(self, change: Tensor) -> None:
+        """Accept a flat `change` that feedback has made to the weights, between episodes."""
+        return
+
+
+class Frozen(Method):
     """The method that changes nothing."""
 
     def step(self, head: Head, valid: Tensor) -> Tensor:

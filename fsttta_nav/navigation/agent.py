@@ -15,16 +15,13 @@ from fsttta_nav import __version__
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import sha256_of
 from fsttta_nav.navigation.devices import choose_device
-from fsttta_nav.navigation.loading import (
-    assemble_learning,
-    load_camera,
-    load_policy,
-    policy_path,
-)
+from fsttta_nav.navigation.learning.methods import make_learning
+from fsttta_nav.navigation.loading import load_camera, load_policy, policy_path
 from fsttta_nav.navigation.memory.building_map import Memory
 from fsttta_nav.navigation.navigator import Navigator
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
 from fsttta_nav.navigation.warm_up import warm_up
+from fsttta_nav.perception.marking import UNMARKED, Marking
 from fsttta_nav.policy.concept.bundle import CONFIG_FILE, FIRST_BUNDLE, PERCEPTION_FILE, POLICY_FILE
 from fsttta_nav.records import (
     Decision,
@@ -33,6 +30,7 @@ from fsttta_nav.records import (
     Observation,
     Picture,
     Place,
+    Recognition,
     Sensors,
     Views,
 )
@@ -43,7 +41,7 @@ from fsttta_nav.sensing.scans import free_space_from_scan
 from fsttta_nav.sensing.waypoints import propose
 from fsttta_nav.settings import AgentSettings, WaypointSettings, parse_settings
 
-_STATE_FORMAT = 2  # 2 added the guard, calibration, memory and feedback
+_STATE_FORMAT = 3  # 2 added the guard, calibration, memory and feedback; 3 maps in several frames
 _THUMBNAIL = (32, 16)
 _DEFAULT_THREADS = torch.get_num_threads()  # read before any agent changes it
 
@@ -58,24 +56,25 @@ class Agent:
 
     def __init__(self, settings: AgentSettings | None = None) -> None:
         self._assemble(settings or AgentSettings())
+        self.stored_frames: set[str] = set()  # whose places came from a state file
 
     def _assemble(self, settings: AgentSettings) -> None:
         self._device = choose_device(settings.device)
         self.rig = Rig(settings.camera)
         self.panorama: Panorama | None = None  # what the latest decision saw
         self._policy = policy = load_policy(settings.policy, self._device)
-        self._learning = assemble_learning(policy, settings, self._read)
+        self._learning = make_learning(policy, settings)
         self._perception = (
             load_camera(policy, settings, self._device) if settings.use_camera else None
         )
-        self._memory = Memory(settings.imagination.places, self._device)
+        self._memory = Memory(settings.imagination.places)
         self._navigator = Navigator(
             policy,
-            self._learning,
-            settings.max_decisions,
-            settings.waypoints.merge_distance,
-            read=self._read,
-            memory=(self._memory, settings.imagination) if settings.memory else None,
+            max_decisions=settings.max_decisions,
+            merge_distance=settings.waypoints.merge_distance,
+            learning=self._learning,
+            memory=self._memory if settings.memory else None,
+            imagination=settings.imagination,
         )
         self._building = ""
         self._waypoints = settings.waypoints
@@ -107,7 +106,7 @@ class Agent:
 
     def start(self, instruction: Instruction) -> None:
         """Begin an instruction, pre-empting any that is unfinished."""
-        self._navigator.start(instruction)
+        self._navigator.start(instruction, marking=self._marking())
         self._building = instruction.building
 
     @property
@@ -139,10 +138,12 @@ class Agent:
             sensors.frame,
             thumbnail,
         )
-        perception = self._perception
-        recognitions = perception.recognize(self._building, observation) if perception else ()
+        recognitions: tuple[Recognition, ...] = ()
+        if self._perception:
+            self._perception.learn(observation, self._building)
+            recognitions = self._perception.recognize(views, self._building)
         seen = time.perf_counter()
-        decision = self._navigator.step(observation)
+        decision = self._navigator.step(observation, marking=self._marking())
         self.latencies = {
             "waypoints": proposed - began,
             "perception": seen - proposed,
@@ -175,11 +176,24 @@ class Agent:
         """Keep the policy's weights as they are now, for good."""
         self._learning.frozen = True
 
-    def forget_places(self) -> None:
-        """Drop all that is tied to a position, since the world frame has moved."""
-        self._memory.atlases.clear()
-        if (feedback := self._learning.feedback) is not None:
-            feedback.forget_places()
+    def set_max_decisions(self, count: int) -> None:
+        """Change `max_decisions` for the instructions to come."""
+        settings = self.description.settings.model_dump() | {"max_decisions": count}
+        checked = parse_settings(AgentSettings, settings)
+        self.description = self.description.model_copy(update={"settings": checked})
+        self._navigator.max_decisions = checked.max_decisions
+
+    def frames(self) -> set[str]:
+        """Return the frames in which places or reports are held."""
+        feedback, mapped = self._learning.feedback, {frame for _, frame in self._memory.maps}
+        return mapped | feedback.frames() if feedback else mapped
+
+    def forget_places(self, frame: str | None = None) -> None:
+        """Drop all that is tied to a position in a frame that has moved; by default, in any."""
+        feedback, places = self._learning.feedback, self._memory.forget(frame)
+        if places + (reports := feedback.forget(frame) if feedback else 0):
+            where = f"the frame {frame}" if frame else "all frames"
+            _log.warning("%d places and %d reports in %s were forgotten", places, reports, where)
 
     def state_dict(self, frames: Sequence[str] | None = None) -> dict[str, Any]:
         """Return a copy of all that has been learned, as tensors and plain Python values.
@@ -196,10 +210,9 @@ class Agent:
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         """Restore a state, after cancelling any instruction in progress."""
-        if state.get("format") not in (1, _STATE_FORMAT) or "agent" not in state:
-            raise InputError(
-                f"the state has format {state.get('format')}, not 1 or {_STATE_FORMAT}"
-            )
+        found = state.get("format")
+        if found not in range(1, _STATE_FORMAT + 1) or "agent" not in state:
+            raise InputError(f"the state has format {found}, not 1 to {_STATE_FORMAT}")
         ours, theirs = self._identity(), state["agent"]
         first = (
             sha256_of([FIRST_BUNDLE / POLICY_FILE]) if theirs["policy"] != ours["policy"] else None
@@ -222,7 +235,7 @@ class Agent:
         }
         self._navigator.finish(Ending.CANCELLED)
         self._learning.load_state_dict(state)
-        self._memory.load_state_dict(state["memory"])
+        self._memory.load_state_dict(state["memory"], self._device)
         if self._perception:
             self._perception.load_state_dict(state["perception"])
 
@@ -253,8 +266,8 @@ class Agent:
         lacking = "place id" if source == "graph" else source
         raise InputError(f"there is no {lacking}; supply it, or change waypoints.source")
 
-    def _read(self, building: str, views: Views) -> Views:
-        return self._perception.read(building, views) if self._perception else views
+    def _marking(self) -> Marking:
+        return self._perception.marking() if self._perception else UNMARKED
 
     def _see(self, sensors: Sensors) -> tuple[Views, Any]:
         """Return the raw views and, from a camera, a thumbnail."""

@@ -1,18 +1,13 @@
-"""Loading the policy, its learning and the perception that the settings name."""
+"""Loading the policy and the perception that the settings name."""
 
-from collections.abc import Callable
+import ctypes
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import torch
 
-from fsttta_nav.adaptation.guard import Guard
-from fsttta_nav.adaptation.method import entropy
 from fsttta_nav.errors import InputError
-from fsttta_nav.navigation.learning.controller import LearningController
-from fsttta_nav.navigation.learning.feedback import Feedback
-from fsttta_nav.navigation.learning.methods import make_method
-from fsttta_nav.navigation.learning.objectives import Objective
 from fsttta_nav.perception.calibration import Calibration
 from fsttta_nav.perception.panoramas import Perception
 from fsttta_nav.policy.concept.bundle import FIRST_BUNDLE, PERCEPTION_FILE, SHIPPED_BUNDLE, Bundle
@@ -20,7 +15,6 @@ from fsttta_nav.policy.concept.policy import ConceptPolicy
 from fsttta_nav.policy.duet.policy import DuetPolicy
 from fsttta_nav.policy.interface import Policy
 from fsttta_nav.policy.weights import check_tensors
-from fsttta_nav.records import Views
 from fsttta_nav.settings import AgentSettings
 
 if TYPE_CHECKING:
@@ -45,20 +39,6 @@ def load_policy(name: str | Path = "", device: torch.device | str = "cpu") -> Po
     if path.is_dir():
         return ConceptPolicy.load(Bundle.open(path), torch.device(device))
     return DuetPolicy.load(path, torch.device(device))
-
-
-def assemble_learning(
-    policy: Policy, settings: AgentSettings, read: Callable[[str, Views], Views]
-) -> LearningController:
-    """Put together what the settings let change the policy's weights."""
-    objective = Objective(settings.objective) if settings.adapt == "fstta-robust" else None
-    method, feedback = make_method(policy, settings, objective or entropy), None
-    if settings.feedback:
-        if not isinstance(policy, ConceptPolicy):
-            raise InputError("feedback needs a concept policy; a DUET checkpoint cannot take it")
-        feedback = Feedback(policy, settings.hindsight, read)
-    guard = Guard(settings.guard) if objective or feedback else None
-    return LearningController(method, policy.adapted_parameters(), objective, feedback, guard)
 
 
 def load_camera(policy: Policy, settings: AgentSettings, device: torch.device) -> Perception:
@@ -91,3 +71,10 @@ def load_perception(settings: AgentSettings, device: torch.device) -> "ConceptPe
     calibration = Calibration.from_tensors(tensors, device)
     concepts, frequencies = list(bundle.config.concepts), bundle.config.concept_frequencies
     return ConceptPerception(encoder, config, calibration, concepts, frequencies, settings)
+
+
+def release_memory() -> None:
+    """Hand back to the system what a dropped agent held; glibc would keep it."""
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)

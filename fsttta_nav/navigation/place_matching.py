@@ -1,113 +1,168 @@
-"""Without a graph: deciding which positions are one place, so that they can go on the map."""
+"""Deciding which positions are one place, and keeping the building's map true to what is seen."""
 
 import math
-from itertools import count
+from collections.abc import Container
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
+from torch.nn import functional
 
-from fsttta_nav.geometry import Floats
-from fsttta_nav.policy.topological_map import TopologicalMap
+from fsttta_nav.geometry import Floats, Position
+from fsttta_nav.navigation.memory.building_map import BuildingMap
 from fsttta_nav.records import MoveResult, Observation, Place
 
-SAME_SPOT = 0.5  # metres, as in ETPNav
+_SAME_SPOT = 0.5  # metres, as in ETPNav
+_NEARBY = 8.0  # metres beyond the furthest proposal, within which known places are considered
 _STOREY = 1.5  # metres of height beyond which a place is on another floor
 _KERB, _STAIR_SLOPE = 0.3, 0.8  # the most that a walk can rise: at once, and for each metre
 
 
+@dataclass(frozen=True)
+class Match:
+    """An observation with an id for each place, and how it compares with what was planned."""
+
+    observation: Observation
+    arrived: bool  # the robot is where its route was to end
+    changed: bool  # the place no longer looks as it was remembered
+    blocked_hop: tuple[Place, Place] | None
+
+
 class PlaceMatcher:
-    """Names the robot's position and the proposals round it, during one instruction."""
+    """Enters one instruction's observations on a building's map."""
 
-    def __init__(self, merge_distance: float) -> None:
-        self._merge_distance = merge_distance
-        self._names = (f"w{number}" for number in count())
-        self._blocked: set[frozenset[int]] = set()  # edges that looked clear, but were not
+    def __init__(self, building: BuildingMap, merge_distance: float, least_likeness: float) -> None:
+        self.building = building
+        self.remembered = frozenset(building.visits)  # from earlier instructions
+        self.seen: dict[str, None] = {}  # during this one, in order
+        self._merge_distance, self._least_likeness = merge_distance, least_likeness
+        self._shut: list[tuple[str, Place]] = []  # ways that looked clear, but were not
+        self._unreachable: dict[str, Place] = {}
 
-    def match(
-        self, places: TopologicalMap, observation: Observation, target: int | None
+    def enter(self, observation: Observation, route: tuple[Place, ...], target: str) -> Match:
+        """Take what is seen after driving towards `target`. `route` includes its start."""
+        building, blocked_hop = self.building, None
+        if observation.last_move is MoveResult.BLOCKED and route[1:]:
+            passed, missed = blocked_hop = _stalled_hop(route, observation.pose.position)
+            building.cut(passed.id, missed.id)
+            self._shut += [(passed.id, missed), (missed.id, passed)]
+            if missed.id not in building.visits:
+                self._unreachable[missed.id] = missed
+        name, behind = self._locate(observation, route, blocked_hop)
+        if blocked_hop:
+            self._shut.append((name, blocked_hop[1]))
+        shut = {place.id for origin, place in self._shut if origin == name}
+        ways = observation.candidates
+        if not observation.place_id:
+            ways = self._name_ways(observation, name, behind, shut, target)
+        ways = tuple(each for each in ways if each.id not in shut)
+        observation, changed = replace(observation, place_id=name, candidates=ways), False
+        earlier = building.visits.get(name)
+        if earlier and observation.blank:
+            observation = replace(observation, views=earlier.views)
+        elif earlier:
+            changed = _likeness(earlier, observation) < self._least_likeness
+
+        # What this instruction has shown stays true, though it may not be proposed again.
+        shown = [building.place(each) for each in self.seen if building.leads(each, name)]
+        shown += earlier.candidates if earlier and name in self.seen else ()
+        building.remember(observation, [each for each in shown if each.id not in shut])
+        self.seen[name] = None
+        arrived = not route or (not blocked_hop and name == route[-1].id)
+        return Match(observation, arrived, changed, blocked_hop)
+
+    def _locate(
+        self,
+        observation: Observation,
+        route: tuple[Place, ...],
+        blocked_hop: tuple[Place, Place] | None,
     ) -> tuple[str, tuple[Place, ...]]:
-        """Correct the map by how the move to `target` went. Return an id and the neighbours."""
-        if target is not None and observation.last_move is MoveResult.DIVERTED:
-            here, behind = self._turn_up(places, observation)
-        else:
-            here, behind = (
-                (None, []) if target is None else self._arrive(places, observation, target)
-            )
-        name = next(self._names) if here is None else places.places[here].id
-        level = on_the_same_level(places.positions - observation.pose.position)
-        level[behind] = True
-        clear = self._clear(places, observation, here) & level
-        clear[behind] = True
-        spent = places.visited
-        spent[places.dropped] = True
+        """Return the id of the robot's place, and the place that it came from, if that is known."""
+        if observation.place_id:
+            return observation.place_id, ()
+        if route and observation.last_move is MoveResult.REACHED:
+            return route[-1].id, route[-2:-1]
+        position, building = observation.pose.position, self.building
+        # A robot that something else drives passes through the proposed places only roughly.
+        diverted = observation.last_move is MoveResult.DIVERTED
+        reach = max(self._merge_distance * diverted, _SAME_SPOT)
+        near = [
+            (each.id not in self.remembered, gap, each.id)
+            for each in building.places_near(position, _NEARBY)
+            if (gap := math.dist(each.position, position))
+            <= (_SAME_SPOT if each.id in building.visits else reach)
+            and each.id not in self._unreachable
+            and not (blocked_hop and each.id == blocked_hop[1].id)
+        ]
+        name = min(near)[2] if near else building.new_place(position).id
+        if blocked_hop:
+            return name, blocked_hop[:1]
+        return name, () if near else route[:1]
 
-        neighbours = {places.places[number].id: places.places[number] for number in behind}
-        for proposal in observation.candidates:
-            gaps = np.linalg.norm(places.positions[:, :2] - proposal.position[:2], axis=1)
-            same = np.flatnonzero(clear & (gaps <= self._merge_distance))
-            if len(same):
-                place = places.places[same[gaps[same].argmin()]]
-            elif (spent & level & (gaps <= SAME_SPOT)).any():
-                continue
-            else:
-                place = Place(proposal.position, next(self._names))
-            neighbours[place.id] = place
-        return name, tuple(neighbours.values())
+    def _name_ways(
+        self,
+        observation: Observation,
+        name: str,
+        behind: tuple[Place, ...],
+        shut: Container[str],
+        target: str,
+    ) -> tuple[Place, ...]:
+        """Merge the proposals with known places that the robot could drive straight to."""
+        building, position, limit = self.building, observation.pose.position, self._merge_distance
+        furthest = max((math.dist(position, p.position) for p in observation.candidates), default=0)
+        known = [*building.places_near(position, _NEARBY + furthest), *self._unreachable.values()]
+        positions = np.reshape([each.position for each in known], (-1, 3))
 
-    def _arrive(
-        self, places: TopologicalMap, observation: Observation, target: int
-    ) -> tuple[int | None, list[int]]:
-        """Return the known place that the robot is at, if any, and the one that it came from."""
-        position = observation.pose.position
-        route = [places.current, *map(places.number, places.route_to(target))]
-        if observation.last_move is MoveResult.REACHED:
-            places.relocate(target, position)
-            return target, route[-2:-1]
-        hop = hop_at(places.positions[route, :2], np.array(position[:2]))
-        passed, missed = route[hop : hop + 2]
-        self._blocked.add(frozenset((passed, missed)))
-        places.cut(passed, missed)
-        if missed == target:
-            places.drop(target)
-        if math.dist(position, places.places[passed].position) <= SAME_SPOT:
-            places.relocate(passed, position)
-            return passed, []
-        return None, [passed]
+        def among(*groups: Container[str]) -> NDArray[np.bool_]:
+            return np.array([any(p.id in group for group in groups) for p in known], bool)
 
-    def _turn_up(
-        self, places: TopologicalMap, observation: Observation
-    ) -> tuple[int | None, list[int]]:
-        """Do as `_arrive`, for a robot that something else has driven."""
-        gaps = np.linalg.norm(places.positions - observation.pose.position, axis=1)
-        gaps[np.isinf(places.distances[places.current])] = np.inf
-        nearest = int(gaps.argmin())
-        if gaps[nearest] > max(self._merge_distance * places.frontier[nearest], SAME_SPOT):
-            return None, [places.current]
-        places.relocate(nearest, observation.pose.position)
-        return nearest, []
-
-    def _clear(
-        self, places: TopologicalMap, observation: Observation, here: int | None
-    ) -> NDArray[np.bool_]:
-        """Return which known places the robot could drive straight to."""
-        clear = np.ones(len(places.places), bool)
+        came_from = among([each.id for each in behind])
+        level = _on_the_same_level(positions - position) | came_from
+        clear = level & ~among([name], shut, self._unreachable)
         if observation.can_reach is not None:
-            clear &= observation.can_reach(places.positions)
-        clear[places.dropped] = False
-        if here is not None:
-            clear[[here, *(end for edge in self._blocked if here in edge for end in edge)]] = False
-        return clear
+            clear &= observation.can_reach(positions) | came_from
+        explored, remembered = level & among(self.seen, self._unreachable), among(self.remembered)
+        blocked = among(shut)
+
+        ways = list(behind)
+        for proposal in observation.candidates:
+            gaps = np.linalg.norm(positions[:, :2] - proposal.position[:2], axis=1)
+            if len(same := np.flatnonzero(clear & (gaps <= limit))):
+                # A remembered place wins, since it can be searched without driving there.
+                ways.append(known[same[(gaps - limit * remembered)[same].argmin()]])
+            elif not (explored & (gaps <= _SAME_SPOT) | blocked & (gaps < limit)).any():
+                ways.append(building.new_place(proposal.position))
+
+        # A remembered passage lasts only for as long as the scan shows it to be clear.
+        for place, is_clear in zip(known, clear, strict=True):
+            joined = building.leads(name, place.id) or building.leads(place.id, name)
+            if not joined or name in self.seen or place.id in self.seen:
+                continue
+            if not is_clear:
+                building.cut(name, place.id)
+            elif place.id in building.visits or place.id == target:
+                ways.append(place)
+        return tuple({each.id: each for each in building.settled(ways) if each.id != name}.values())
 
 
-def on_the_same_level(offsets: Floats) -> NDArray[np.bool_]:
+def _on_the_same_level(offsets: Floats) -> NDArray[np.bool_]:
     """Return which offsets from the robot, (n, 3), rise no more than a straight walk could."""
     rise = np.minimum(_STOREY, _KERB + _STAIR_SLOPE * np.linalg.norm(offsets[:, :2], axis=1))
     return np.abs(offsets[:, 2]) <= rise
 
 
-def hop_at(route: Floats, position: Floats) -> int:
-    """Return which hop of a route the robot stalled on. At a place, it is the hop that leaves."""
-    starts, spans = route[:-1], np.diff(route, axis=0)
-    shares = ((position - starts) * spans).sum(1) / np.maximum((spans**2).sum(1), 1e-12)
-    gaps = np.linalg.norm(starts + shares.clip(0, 1)[:, None] * spans - position, axis=1)
-    return int(np.flatnonzero(gaps <= max(SAME_SPOT, gaps.min()))[-1])
+def _stalled_hop(route: tuple[Place, ...], position: Position) -> tuple[Place, Place]:
+    """Return the hop that the robot stalled on. At a place, it is the hop that leaves."""
+    plan, point = np.array([each.position[:2] for each in route]), np.array(position[:2])
+    starts, spans = plan[:-1], np.diff(plan, axis=0)
+    shares = ((point - starts) * spans).sum(1) / np.maximum((spans**2).sum(1), 1e-12)
+    gaps = np.linalg.norm(starts + shares.clip(0, 1)[:, None] * spans - point, axis=1)
+    hop = int(np.flatnonzero(gaps <= max(_SAME_SPOT, gaps.min()))[-1])
+    return route[hop], route[hop + 1]
+
+
+def _likeness(first: Observation, second: Observation) -> float:
+    # The root keeps a few strong concepts from deciding alone.
+    means = (each.views.features.mean(0) for each in (first, second))
+    one, other = (each.sign() * each.abs().sqrt() for each in means)
+    return float(functional.cosine_similarity(one, other, dim=0))

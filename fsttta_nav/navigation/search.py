@@ -10,14 +10,14 @@ from torch import Tensor
 
 from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import Floats
-from fsttta_nav.policy.interface import Assessment, PolicyEpisode
+from fsttta_nav.navigation.learning.outcome_prior import Hints
+from fsttta_nav.perception.marking import UNMARKED
+from fsttta_nav.policy.interface import Assessment, Policy
 from fsttta_nav.policy.topological_map import TopologicalMap
-from fsttta_nav.records import Decision, Ending, Observation, Place, Reasons, Views
+from fsttta_nav.records import Decision, Ending, Instruction, Observation, Place, Reasons
 
 # Takes an assessment, the mask of valid actions and the map, and returns the logits to act on.
 Actor = Callable[[Assessment, Tensor, TopologicalMap], Tensor]
-# Takes the map's positions, (places, 3), and returns what to add to moving to and ending at each.
-Hints = Callable[[Floats], tuple[Floats, Floats]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,34 +40,40 @@ class Opinion:
 class Search:
     """An instruction's map, with the policy's view of it."""
 
-    def __init__(
-        self, policy: PolicyEpisode, read: Callable[[Views], Views], hints: Hints | None
-    ) -> None:
-        self.policy, self._read, self._hints = policy, read, hints
+    def __init__(self, policy: Policy, instruction: Instruction) -> None:
+        self._policy, self.instruction = policy, instruction
+        self.marking = UNMARKED  # the latest; it applies to remembered views as to new ones
+        self.hints: Hints | None = None
+        self.restart()
+
+    def restart(self) -> None:
+        """Begin with an empty map."""
+        self.episode = self._policy.begin(self.instruction)
         self.places = TopologicalMap()
         self.visits: list[Observation] = []  # with their raw views
         self.wished_to_stop: int | None = None  # at which step the policy first did
         self._endorsements: dict[int, float] = {}  # of ending at each place, in order of visiting
-        self._objects: dict[int, str] = {}
+        self._objects: dict[str, str] = {}
 
     def visit(self, observation: Observation, act: Actor | None = None) -> Opinion:
         """Add a named place. Without `act` the policy is only run, and makes no gradient."""
-        places = self.places
-        places.visit(Place(observation.pose.position, observation.place_id), observation.candidates)
+        places, here = self.places, Place(observation.pose.position, observation.place_id)
+        if here in places:
+            places.relocate(places.number(here), here.position)
+        places.visit(here, observation.candidates)
         self.visits.append(replace(observation, can_reach=None))
-        shown = replace(observation, views=self._read(observation.views))
-        self._assessment = assessment = self.policy.assess(places, shown)
+        views = self.marking.apply(observation.views, self.instruction.building)
+        shown = replace(observation, views=views)
+        self._assessment = assessment = self.episode.assess(places, shown)
         valid = np.concatenate([[True], places.frontier])
         if act is None:
             with torch.no_grad():
                 scores = assessment.head()
         else:
-            scores = act(
-                assessment, torch.from_numpy(valid).to(shown.views.features.device), places
-            )
+            scores = act(assessment, torch.from_numpy(valid).to(views.features.device), places)
         logits: Floats = scores.cpu().double().numpy()
-        if self._hints is not None:
-            moves, ends = self._hints(places.positions)
+        if self.hints is not None:
+            moves, ends = self.hints(places.positions)
             logits = logits + np.append(moves[places.current] + ends[places.current], moves)
         if not np.isfinite(logits := logits[valid]).all():
             raise InputError("the policy's scores are not finite; check the features' scale")
@@ -77,7 +83,7 @@ class Search:
             self.wished_to_stop = places.steps
         if observation.objects is not None and assessment.object_logits is not None:
             best = int(assessment.object_logits.argmax())
-            self._objects[places.current] = observation.objects.ids[best]
+            self._objects[here.id] = observation.objects.ids[best]
         return self.opinion
 
     def answer(self) -> int:
@@ -89,18 +95,16 @@ class Search:
         if self._assessment.goal_scores is None:
             return max(reachable, key=scores.__getitem__)
         goals: Floats = self._assessment.goal_scores().cpu().double().numpy()
-        if self._hints is not None:
-            goals = goals + self._hints(places.positions)[1]
+        if self.hints is not None:
+            goals = goals + self.hints(places.positions)[1]
         return max(reachable, key=goals.__getitem__)
 
     def decision(
-        self, step: int, target: int, route: tuple[Place, ...], ending: Ending | None
+        self, step: int, target: Place, route: tuple[Place, ...], ending: Ending | None
     ) -> Decision:
         """Explain a route by the latest opinion."""
-        logits, frontier = (
-            self.opinion.logits,
-            [self.places.places[each] for each in self.opinion.frontier],
-        )
+        logits = self.opinion.logits
+        frontier = [self.places.places[each] for each in self.opinion.frontier]
         log_probabilities = logits - np.logaddexp.reduce(logits)
         probabilities = np.exp(log_probabilities)
         return Decision(
@@ -109,7 +113,7 @@ class Search:
             ending=ending,
             confidence=float(probabilities.max()),
             entropy=float(-(probabilities * log_probabilities).sum()),
-            object_id=self._objects.get(target) if ending else None,
+            object_id=self._objects.get(target.id) if ending else None,
             stop_logit=float(logits[0]),
             move_logits={
                 place.id: logit for place, logit in zip(frontier, logits[1:].tolist(), strict=True)

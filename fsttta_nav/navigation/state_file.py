@@ -1,9 +1,11 @@
 """An agent's learned state as a file. docs/formats.md describes it."""
 
+import fcntl
 import io
-import pickle
+import os
 import zipfile
 from pathlib import Path
+from typing import IO
 
 import torch
 
@@ -14,10 +16,29 @@ from fsttta_nav.navigation.agent import Agent
 MAX_STATE_BYTES = 4 * 2**30
 
 
+def lock_state(path: Path) -> IO[str]:
+    """Claim a state file until the returned file is closed, or the process ends."""
+    path = path.resolve()  # the file itself is replaced at each save, so the lock lies beside it
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = path.with_name(f".{path.name}.lock").open("a+")
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        with lock:
+            lock.seek(0)
+            raise InputError(
+                f"{path} is in use by process {lock.read(20)}; "
+                "give each navigator its own state_file"
+            ) from None
+    lock.truncate(0)
+    print(os.getpid(), end="", file=lock, flush=True)
+    return lock
+
+
 def state_bytes(agent: Agent, map_frame: str | None = None) -> bytes:
-    """Serialise all that is learned; with `map_frame`, of the places only those in that frame."""
-    content = io.BytesIO()
-    torch.save(agent.state_dict(None if map_frame is None else [map_frame]), content)
+    """Serialise all that is learned; with `map_frame`, leave out what `save_state` does."""
+    content, frames = io.BytesIO(), None if map_frame is None else [map_frame, *agent.stored_frames]
+    torch.save(agent.state_dict(frames), content)
     return content.getvalue()
 
 
@@ -27,13 +48,7 @@ def restore(agent: Agent, content: bytes, origin: str) -> None:
         if zipfile.ZipFile(io.BytesIO(content)).testzip():  # torch does not check its checksums
             raise ValueError("a checksum is wrong")
         state = torch.load(io.BytesIO(content), map_location="cpu", weights_only=True)
-    except (
-        zipfile.BadZipFile,
-        RuntimeError,
-        EOFError,
-        ValueError,
-        pickle.UnpicklingError,
-    ) as error:
+    except Exception as error:  # a flipped bit can send either reader down almost any path
         raise InputError(
             f"{origin} is damaged, or is not learned state; move it away to start afresh"
         ) from error
@@ -46,7 +61,10 @@ def restore(agent: Agent, content: bytes, origin: str) -> None:
 
 
 def save_state(agent: Agent, path: Path, map_frame: str = "map") -> None:
-    """Write the state atomically. Places in other frames, such as odometry's, are left out."""
+    """Write the state atomically, with the places in `map_frame` and in any frame that was loaded.
+
+    Places in other frames, such as odometry's, would be wrong after a restart, and are left out.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, state_bytes(agent, map_frame))
 
@@ -56,3 +74,4 @@ def load_state(agent: Agent, path: Path) -> None:
     if path.stat().st_size > MAX_STATE_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_STATE_BYTES >> 30} GB")
     restore(agent, path.read_bytes(), str(path))
+    agent.stored_frames = agent.frames()

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from fsttta_nav.navigation.navigator import Navigator
+from fsttta_nav.perception.marking import UNMARKED
 from fsttta_nav.perception.panoramas import Perception
 from fsttta_nav.policy.duet.inputs import VIEW_ELEVATIONS, VIEW_YAWS, VIEWS
 from fsttta_nav.policy.duet.policy import DuetPolicy
@@ -19,14 +20,16 @@ def warm_up(navigator: Navigator, policy: Policy, perception: Perception | None)
     """Encode a panorama, and decide a few times along a corridor. This teaches nonsense."""
     device = next(policy.network.parameters()).device
     features = torch.eye(VIEWS, policy.description.view_width, device=device)
-    views = Views(features, VIEW_YAWS, VIEW_ELEVATIONS)
+    views, marking = Views(features, VIEW_YAWS, VIEW_ELEVATIONS), UNMARKED
     if perception is not None:
         views = perception.score(np.indices((64, 128, 3)).sum(0).astype(np.uint8), 0.0)
+        marking = perception.marking()
         if isinstance(policy, DuetPolicy):
             policy.tokenizer("")  # a robot's instructions come without token ids
     places = [Place((2.0 * number, 0.0, 0.0), str(number)) for number in range(_STEPS + 1)]
     navigator.start(Instruction("warm-up", "turn left", token_ids=(0,), building="warm-up"))
     for here, ahead in pairwise(places):
-        if navigator.step(Observation(Pose(here.position, 0.0), views, (ahead,), here.id)).final:
+        seen = Observation(Pose(here.position, 0.0), views, (ahead,), here.id)
+        if navigator.step(seen, marking=marking).final:
             break
     navigator.finish(Ending.CANCELLED)

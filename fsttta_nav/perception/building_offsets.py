@@ -33,7 +33,7 @@ class BuildingOffsets:
         self._rates = (rates * per_view / rates.sum()).clamp(max=1.0)
         self._per_view, self._settings = per_view, settings
         self._scores: OrderedDict[str, OrderedDict[_Spot, Tensor]] = OrderedDict()  # raw
-        self._offsets: dict[str, Tensor] = {}
+        self.offsets: dict[str, Tensor] = {}  # (concepts,) logits, by building
 
     def observe(self, building: str, position: Position, scores: Views) -> None:
         """Take a panorama's raw scores, in place of any earlier ones from the same spot."""
@@ -42,21 +42,11 @@ class BuildingOffsets:
         spot = tuple(round(each / _CELL) for each in position)
         spots[spot] = scores.features[scores.features.any(1)].cpu()
         spots.move_to_end(spot)
-        self._offsets.pop(building, None)
         if len(spots) > _SPOTS:
             spots.popitem(last=False)
+        self.offsets[building] = self._fit(list(spots.values()))
         if len(self._scores) > MAX_BUILDINGS:
-            self._offsets.pop(self._scores.popitem(last=False)[0], None)
-
-    def correct(self, building: str, scores: Views) -> Views:
-        """Return the scores as calibrated now. Each view's sum to 1 again, unless it is unseen."""
-        if building not in self._scores:
-            return scores
-        if building not in self._offsets:
-            self._offsets[building] = self._fit(list(self._scores[building].values()))
-        weighted = scores.features * self._offsets[building].exp().to(scores.features.device)
-        shares = weighted / weighted.sum(1, keepdim=True).clamp_min(1e-30)
-        return Views(shares, scores.yaws, scores.elevations)
+            del self.offsets[self._scores.popitem(last=False)[0]]
 
     def state_dict(self) -> dict[str, Any]:
         """Return the raw scores; the offsets follow from them."""
@@ -67,7 +57,7 @@ class BuildingOffsets:
         self._scores = OrderedDict(
             (building, OrderedDict(spots)) for building, spots in state.items()
         )
-        self._offsets = {}
+        self.offsets = {name: self._fit([*spots.values()]) for name, spots in self._scores.items()}
 
     def _fit(self, spots: list[Tensor]) -> Tensor:
         logits, settings = torch.cat(spots).clamp_min(_TINY).log(), self._settings

@@ -1,16 +1,17 @@
 """From views to the concepts that each direction shows."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-import torch
 from torch import Tensor
 
-from fsttta_nav.adaptation.find import restandardize_inputs
+from fsttta_nav.adaptation.find import Find, restandardize_inputs
 from fsttta_nav.perception.building_offsets import BuildingOffsets
 from fsttta_nav.perception.calibration import Calibration
 from fsttta_nav.perception.config import PerceptionConfig
 from fsttta_nav.perception.cuda_graphs import Function, Replayed
+from fsttta_nav.perception.marking import Marking
 from fsttta_nav.perception.panoramas import Perception
 from fsttta_nav.perception.siglip import ImageEncoder
 from fsttta_nav.records import Observation, Recognition, Views
@@ -46,12 +47,14 @@ class ConceptPerception(Perception):
                 gate=config.shift_threshold if form == "auto" else None,
                 form="find" if form == "auto" or form == "find-selective" else form,
             )
-        self.offsets = None
+        self._buildings = None
         if form == "auto" and settings.calibration.strength:
-            self.offsets = BuildingOffsets(frequencies, self.per_view, settings.calibration)
+            self._buildings = BuildingOffsets(frequencies, self.per_view, settings.calibration)
         # S-FABN's choice of layers is state, which a recorded graph would not follow.
         replayed = device.type == "cuda" and encoder.quick and form != "find-selective"
-        self._run: Function = Replayed(self._scores) if replayed else self._scores
+        # A bound method would make a cycle, which keeps a dropped encoder in memory.
+        score = partial(_scores, encoder, calibration, config.cosine_scale, self._find)
+        self._run: Function = Replayed(score) if replayed else score
 
     @property
     def settled(self) -> bool:
@@ -63,26 +66,22 @@ class ConceptPerception(Perception):
         scores, *active = self._run(views)
         return scores, any(active)
 
-    def read(self, building: str, views: Views) -> Views:
-        """Calibrate raw scores, and mark the best."""
-        return self.detect(self._correct(building, views))
+    def learn(self, observation: Observation, building: str) -> None:
+        """Let the online calibration take in a panorama."""
+        if self._buildings and not observation.blank:
+            self._buildings.observe(building, observation.pose.position, observation.views)
 
-    def recognize(self, building: str, observation: Observation) -> tuple[Recognition, ...]:
-        """Let the calibration learn from a panorama, and then name what it shows."""
-        scores = observation.views
-        if self.offsets and not observation.blank:
-            self.offsets.observe(building, observation.pose.position, scores)
-        named = self.name_concepts(self._correct(building, scores))
-        return tuple(map(Recognition, scores.yaws.tolist(), map(tuple, named)))
+    def marking(self) -> Marking:
+        """Return how scores are calibrated and marked, as of now."""
+        return Marking(self.per_view, dict(self._buildings.offsets) if self._buildings else {})
 
-    def detect(self, scores: Views) -> Views:
-        """Mark each view's best few concepts with 1, as a caption would name them."""
-        best = scores.features.topk(self.per_view).indices
-        present = torch.zeros_like(scores.features).scatter_(1, best, 1.0)
-        return Views(present * (scores.features > 0), scores.yaws, scores.elevations)
+    def recognize(self, views: Views, building: str) -> tuple[Recognition, ...]:
+        """Name the concepts that are marked in each view."""
+        named = self.name_concepts(self.marking().calibrate(views, building))
+        return tuple(map(Recognition, views.yaws.tolist(), map(tuple, named)))
 
     def name_concepts(self, scores: Views) -> list[dict[str, float]]:
-        """Return the concepts that `detect` marks in each view, best first, with their scores."""
+        """Return the concepts that are marked in each view, best first, with their scores."""
         values, best = scores.features.topk(self.per_view)
         return [
             {self._names[concept]: score for concept, score in zip(*view, strict=True) if score}
@@ -94,21 +93,21 @@ class ConceptPerception(Perception):
         selection = self._find and self._find.selection
         return super().state_dict() | {
             "selection": selection.state_dict() if selection else None,
-            "buildings": self.offsets.state_dict() if self.offsets else {},
+            "buildings": self._buildings.state_dict() if self._buildings else {},
         }
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         """Restore what `state_dict` returned."""
         super().load_state_dict(state)
-        if self.offsets:
-            self.offsets.load_state_dict(state.get("buildings", {}))
+        if self._buildings:
+            self._buildings.load_state_dict(state.get("buildings", {}))
         if self._find and self._find.selection:
             self._find.selection.load_state_dict(state["selection"])
             self._known.clear()  # they were encoded with another choice of layers
 
-    def _correct(self, building: str, scores: Views) -> Views:
-        return self.offsets.correct(building, scores) if self.offsets else scores
 
-    def _scores(self, views: Tensor) -> tuple[Tensor, ...]:
-        scores = self._calibration.scores(self.encoder(views), self._config.cosine_scale)
-        return (scores,) if self._find is None else (scores, self._find.active)
+def _scores(
+    encoder: ImageEncoder, calibration: Calibration, scale: float, find: Find | None, views: Tensor
+) -> tuple[Tensor, ...]:
+    scores = calibration.scores(encoder(views), scale)
+    return (scores,) if find is None else (scores, find.active)

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from fsttta_nav.errors import InputError
+from fsttta_nav.perception.marking import UNMARKED, Marking
 from fsttta_nav.records import Image, Mask, Observation, Recognition, Views
 from fsttta_nav.sensing.views import Layout, ViewCutter, check_panorama, turn_panorama
 
@@ -60,12 +61,16 @@ class Perception(ABC):
         self.panoramas_normalized += normalized
         return Views(features, self._layout.yaws, self._layout.elevations)
 
-    def read(self, building: str, views: Views) -> Views:
-        """Return raw views as the policy is shown them."""
-        return views
+    def learn(self, observation: Observation, building: str) -> None:
+        """Learn what can be learned from a new observation's raw views."""
+        return
 
-    def recognize(self, building: str, observation: Observation) -> tuple[Recognition, ...]:
-        """Learn from a new observation, and name what it shows."""
+    def marking(self) -> Marking:
+        """Return how raw views become those that the policy is shown, as of now."""
+        return UNMARKED
+
+    def recognize(self, views: Views, building: str) -> tuple[Recognition, ...]:
+        """Name what raw views show."""
         return ()
 
     def state_dict(self) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from fsttta_nav.errors import InputError
 from fsttta_nav.perception.config import PerceptionConfig
 from fsttta_nav.perception.linears import HalfLinear, Int8Linear, int8_available
 from fsttta_nav.perception.quick_tower import QuickTower
-from fsttta_nav.pretrained import load_pretrained
+from fsttta_nav.pretrained import load_pretrained, load_tokenizer
 
 _PROMPT_TOKENS = 64  # SigLIP was trained on text padded to this length, and needs it
 # By block, the share of its tokens that are merged. docs/speed.md says what each costs.
@@ -62,10 +62,7 @@ class ImageEncoder:
 def embed_concepts(names: Sequence[str], config: PerceptionConfig) -> Tensor:
     """Return the unit vectors, (concepts, width), of the concepts' prompts."""
     model = load_pretrained(transformers.SiglipTextModel, config.encoder)
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(config.encoder)
-    except ImportError as error:
-        raise InputError("SigLIP's tokenizer needs the package's `calibrate` extra") from error
+    tokenizer = load_tokenizer(config.encoder)
     prompts = [config.prompt.format(name) for name in names]
     tokens = tokenizer(
         prompts, padding="max_length", max_length=_PROMPT_TOKENS, return_tensors="pt"

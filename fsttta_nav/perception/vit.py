@@ -1,15 +1,16 @@
 """DUET's own image encoder, so that an official checkpoint can see through a camera."""
 
 import math
+from functools import partial
 
 import torch
 import transformers
 from torch import Tensor
 
 from fsttta_nav.errors import InputError
+from fsttta_nav.geometry import MATTERPORT_ELEVATIONS, MATTERPORT_YAWS
 from fsttta_nav.perception.cuda_graphs import Function, Replayed
 from fsttta_nav.perception.panoramas import Perception
-from fsttta_nav.policy.duet.inputs import VIEW_ELEVATIONS, VIEW_YAWS
 from fsttta_nav.pretrained import load_pretrained
 from fsttta_nav.sensing.views import Layout
 from fsttta_nav.settings import AgentSettings
@@ -19,7 +20,10 @@ ENCODER = "google/vit-base-patch16-224"
 # the central 224 pixels; here that crop is cut straight from the panorama.
 _FOCAL_LENGTH = 240 / math.tan(math.radians(30))
 LAYOUT = Layout(
-    VIEW_YAWS, VIEW_ELEVATIONS, (_FOCAL_LENGTH * 330 / 640, _FOCAL_LENGTH * 248 / 480), 224
+    MATTERPORT_YAWS,
+    MATTERPORT_ELEVATIONS,
+    (_FOCAL_LENGTH * 330 / 640, _FOCAL_LENGTH * 248 / 480),
+    224,
 )
 _BATCH = 12  # views; on a CPU, more at once only cost memory
 
@@ -43,15 +47,17 @@ class VitPerception(Perception):
                 "checkpoints need stored features, and use_camera set to false"
             )
         on_gpu = device.type == "cuda"
-        self._half = on_gpu and settings.precision != "exact"
-        self._run: Function = Replayed(self._class_tokens) if self._half else self._class_tokens
+        half = on_gpu and settings.precision != "exact"
+        encode = partial(_class_tokens, self._model, half)
+        self._run: Function = Replayed(encode) if half else encode
 
     def encode(self, views: Tensor) -> tuple[Tensor, bool]:
         """Return (views, width), which are never normalised."""
         batches = [views] if views.is_cuda else views.split(_BATCH)
         return torch.cat([self._run(batch)[0] for batch in batches]), False
 
-    @torch.no_grad()
-    def _class_tokens(self, views: Tensor) -> tuple[Tensor]:
-        with torch.autocast(views.device.type, torch.float16, self._half, cache_enabled=False):
-            return (self._model(pixel_values=2 * views - 1).last_hidden_state[:, 0].float(),)
+
+@torch.no_grad()
+def _class_tokens(model: torch.nn.Module, half: bool, views: Tensor) -> tuple[Tensor]:
+    with torch.autocast(views.device.type, torch.float16, half, cache_enabled=False):
+        return (model(pixel_values=2 * views - 1).last_hidden_state[:, 0].float(),)

@@ -30,7 +30,7 @@ class TopologicalMap:
         self._first_hop: NDArray[np.int64] = np.empty((0, 0), np.int64)
         self._numbers: dict[str, int] = {}
         self._edges: set[tuple[int, int]] = set()
-        self.dropped: list[int] = []  # places that could not be reached
+        self._dropped: list[int] = []  # places that could not be reached
 
     @property
     def visited(self) -> NDArray[np.bool_]:
@@ -41,7 +41,7 @@ class TopologicalMap:
     def frontier(self) -> NDArray[np.bool_]:
         """Which places are unvisited and can be reached from the current one."""
         frontier: NDArray[np.bool_] = ~self.visited & np.isfinite(self.distances[self.current])
-        frontier[self.dropped] = False
+        frontier[self._dropped] = False
         return frontier
 
     def visit(self, place: Place, neighbours: Sequence[Place]) -> None:
@@ -60,10 +60,6 @@ class TopologicalMap:
                 self._allow_routes_through(other)
         self._allow_routes_through(here)
 
-    def drop(self, number: int) -> None:
-        """Take a place that could not be reached off the frontier."""
-        self.dropped.append(number)
-
     def relocate(self, number: int, position: Position) -> None:
         """Move a place to where the robot really arrived."""
         if position != self.places[number].position:
@@ -71,14 +67,20 @@ class TopologicalMap:
             self.positions[number] = position
             self._find_routes_anew()
 
-    def cut(self, first: int, second: int) -> None:
-        """Remove an edge that could not be driven."""
+    def block(self, passed: Place, missed: Place) -> None:
+        """Remove an edge that could not be driven. An unvisited end leaves the frontier."""
+        first, second = self.number(passed), self.number(missed)
         self._edges -= {(first, second), (second, first)}
+        if not self.visit_steps[second]:
+            self._dropped.append(second)
         self._find_routes_anew()
 
     def edges(self) -> list[tuple[Place, Place]]:
         """Return each edge, from the place where it was seen."""
         return [(self.places[first], self.places[second]) for first, second in sorted(self._edges)]
+
+    def __contains__(self, place: Place) -> bool:
+        return place.id in self._numbers
 
     def number(self, place: Place) -> int:
         """Return a known place's number."""

@@ -3,6 +3,7 @@ import pytest
 import torch
 
 from fsttta_nav.perception.building_offsets import BuildingOffsets
+from fsttta_nav.perception.marking import Marking
 from fsttta_nav.records import Views
 from fsttta_nav.settings.learning import CalibrationSettings
 
@@ -19,8 +20,8 @@ def building(places):
 
 
 def rates(offsets, seen, name="home"):
-    best = torch.cat([offsets.correct(name, views).features.topk(3).indices for views in seen])
-    return torch.bincount(best.flatten(), minlength=CONCEPTS) / len(best)
+    marking = Marking(3, offsets.offsets)
+    return torch.cat([marking.apply(views, name).features for views in seen]).mean(0)
 
 
 def calibrated(seen, spacing=2.0):

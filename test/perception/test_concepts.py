@@ -87,6 +87,6 @@ def test_a_direction_that_no_camera_covers_shows_nothing(pixel_bundle):
     sees, covered = perception(pixel_bundle), np.zeros((128, 256), bool)
     covered[:, :128] = True  # the left half, of a robot that faces north
     scores = sees.score(panorama(0), math.pi / 2, covered)
-    assert sees.detect(scores).features.sum(1).tolist() == [0, 0, 6, 6, 6, 6, 6, 0]
+    assert sees.marking().apply(scores).features.sum(1).tolist() == [0, 0, 6, 6, 6, 6, 6, 0]
     with pytest.raises(InputError, match="no direction is in view"):
         sees.score(panorama(0), 0.0, covered & False)

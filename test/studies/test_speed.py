@@ -37,7 +37,7 @@ def test_rounds_alternate_and_ratios_are_taken_within_each(monkeypatch):
 def test_the_baseline_sees_what_the_agent_sees(pixel_bundle):
     settings = AgentSettings(policy=str(pixel_bundle), precision="exact", normalize="none")
     sees, image = load_perception(settings, CPU), panorama(0, 1920)
-    ours, plain = sees.detect(sees.score(image, 0.0)), PlainSight(settings, CPU)(image)
+    ours, plain = sees.marking().apply(sees.score(image, 0.0)), PlainSight(settings, CPU)(image)
     assert (ours.features * plain.features).sum() >= 0.9 * 48
 
 

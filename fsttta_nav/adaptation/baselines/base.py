@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from fsttta_nav.adaptation.counts import UpdateCounts
 from fsttta_nav.adaptation.descent import Moments, adamw_step, assign, drift, flatten, on_device
+from fsttta_nav.adaptation.method import Method
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +20,7 @@ class _State:
     notes: Mapping[str, Any] = field(default_factory=dict)  # a method's own tensors and numbers
 
 
-class Baseline:
+class Baseline(Method):
     """All of a `Method` but its `step`."""
 
     def __init__(self, parameters: Iterable[nn.Parameter], rate: float) -> None:

@@ -1,7 +1,7 @@
 """All that changes the policy's weights, and the guard over it."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -10,14 +10,15 @@ import torch
 from torch import Tensor, nn
 
 from fsttta_nav.adaptation.counts import UpdateCounts
-from fsttta_nav.adaptation.fstta import Fstta
 from fsttta_nav.adaptation.guard import Guard
 from fsttta_nav.adaptation.method import Method
 from fsttta_nav.navigation.learning.feedback import Feedback, Trace
-from fsttta_nav.navigation.learning.objectives import Objective
+from fsttta_nav.navigation.learning.outcome_prior import Hints
+from fsttta_nav.perception.marking import Marking
 from fsttta_nav.policy.interface import Assessment
+from fsttta_nav.policy.objectives import Objective
 from fsttta_nav.policy.topological_map import TopologicalMap
-from fsttta_nav.records import Observation
+from fsttta_nav.records import Instruction, Observation
 
 _log = logging.getLogger(__name__)
 
@@ -25,41 +26,47 @@ _log = logging.getLogger(__name__)
 class LearningController:
     """With no more than a method, it is that method as it stands.
 
-    The guard always watches feedback, and watches the method if that has an `objective`.
+    The guard always watches feedback, and watches the method as well with `guards_method`.
     """
 
     def __init__(
         self,
         method: Method,
         adapted: Sequence[nn.Parameter] = (),
-        objective: Objective | None = None,
         feedback: Feedback | None = None,
         guard: Guard | None = None,
+        guards_method: bool = False,
+        objective: Objective | None = None,
     ) -> None:
         self.method, self.feedback = method, feedback
-        self._adapted, self._objective, self._guard = adapted, objective, guard
+        self._adapted, self._objective = adapted, objective
+        self._guard, self._method_guard = guard, guard if guards_method else None
         self._rollbacks = 0
         self.frozen = False  # if so, the weights stay as they are now
 
-    def begin(self) -> None:
+    def begin(self, marking: Marking) -> None:
         """Learn from the reports that have come, before an instruction begins."""
-        if self._objective is not None:
+        if self._objective:
             self._objective.forget()
-        if self.feedback is not None and not self.frozen:
-            with self._moving_the_anchor():
-                self.feedback.learn()
+        if self.feedback and not self.frozen:
+            with self._moving_the_anchor(self.feedback):
+                self.feedback.learn(marking)
+
+    def hints(self, instruction: Instruction, frame: str) -> Hints | None:
+        """Return what earlier reports say of where an instruction should end."""
+        return self.feedback.hints(instruction, frame) if self.feedback else None
 
     def act(
         self, seen: Observation, assessment: Assessment, valid: Tensor, places: TopologicalMap
     ) -> Tensor:
         """Return the logits to act on, given the raw observation."""
-        if self.frozen:
+        guard = self._method_guard
+        if self.frozen or (
+            guard and (not guard.admits(_fingerprint(seen), seen.blank) or guard.paused)
+        ):
             return assessment.head().detach()
-        if self._objective is None or self._guard is None:
-            return self.method.step(assessment.head, valid)
-        if not self._guard.admits(_fingerprint(seen), seen.blank) or self._guard.paused:
-            return assessment.head().detach()
-        self._objective.prepare(assessment, valid, places)
+        if self._objective:
+            self._objective.prepare(assessment, valid, places)
         logits = self.method.step(assessment.head, valid)
         self._bound_the_drift()
         return logits
@@ -79,24 +86,22 @@ class LearningController:
             self.feedback.updates.mark_healthy()
         elif alarm and self.counts().drift:
             if self.feedback is not None:
-                with self._moving_the_anchor():
+                with self._moving_the_anchor(self.feedback):
                     self.feedback.updates.roll_back()
             self._roll_back(alarm)
 
     def counts(self) -> UpdateCounts:
         """Return the method's counts, with the guard's and the feedback's work added."""
         counts, feedback = self.method.counts(), self.feedback
-        skipped = (self._guard.skipped if self._guard else 0) + (
-            feedback.rejected if feedback else 0
-        )
+        skipped = self._guard.skipped if self._guard else 0
         return replace(
             counts,
-            rejected=counts.rejected + skipped,
+            rejected=counts.rejected + skipped + (feedback.rejected if feedback else 0),
             rollbacks=counts.rollbacks + self._rollbacks,
             drift=max(counts.drift, feedback.updates.drift if feedback else 0.0),
         )
 
-    def state_dict(self, frames: Sequence[str] | None) -> dict[str, Any]:
+    def state_dict(self, frames: Container[str] | None) -> dict[str, Any]:
         """Return a copy of the state."""
         return {
             "method": self.method.state_dict(),
@@ -107,35 +112,31 @@ class LearningController:
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         """Restore what `state_dict` returned. The method comes last, since it has the last word."""
-        for part, name in (
-            (self._guard, "guard"),
-            (self.feedback, "feedback"),
-            (self.method, "method"),
-        ):
-            if part is not None:
-                part.load_state_dict(state[name])
+        if self._guard:
+            self._guard.load_state_dict(state["guard"])
+        if self.feedback:
+            self.feedback.load_state_dict(state["feedback"])
+        self.method.load_state_dict(state["method"])
         self._rollbacks = state["rollbacks"]
 
     def _bound_the_drift(self) -> None:
-        if self._objective is not None and self._guard is not None:
-            drift, limit = self.method.counts().drift, self._guard.settings.max_drift
+        if self._method_guard:
+            drift, limit = self.method.counts().drift, self._method_guard.settings.max_drift
             if drift > limit:
                 self._roll_back(f"the weights drifted by {drift:.3g}, past the limit of {limit:g}")
 
     def _roll_back(self, cause: str) -> None:
-        if self._objective is not None and isinstance(self.method, Fstta):
+        if self._method_guard:
             self.method.return_to_source()
         self._rollbacks += 1
         _log.warning("the adapted weights were rolled back, because %s", cause)
 
     @contextmanager
-    def _moving_the_anchor(self) -> Iterator[None]:
-        """Let FSTTA follow what feedback does to its parameters, or a slow update would undo it."""
-        assert self.feedback is not None
-        before = self.feedback.updates.own_values(self._adapted)
+    def _moving_the_anchor(self, feedback: Feedback) -> Iterator[None]:
+        """Tell the method what feedback does to its parameters, or its updates would undo it."""
+        before = feedback.updates.own_values(self._adapted)
         yield
-        if isinstance(self.method, Fstta):
-            self.method.shift(self.feedback.updates.own_values(self._adapted) - before)
+        self.method.shift(feedback.updates.own_values(self._adapted) - before)
 
 
 def _fingerprint(seen: Observation) -> Tensor:

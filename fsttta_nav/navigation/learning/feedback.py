@@ -1,7 +1,7 @@
 """Learning from one bit an instruction, which may come late, seldom, or be wrong."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -9,12 +9,12 @@ import numpy as np
 
 from fsttta_nav.adaptation.supervised import SupervisedUpdates
 from fsttta_nav.errors import InputError
-from fsttta_nav.navigation.learning.outcome_prior import Report, recall, terms_of
+from fsttta_nav.navigation.learning.outcome_prior import Hints, Report, recall, terms_of
 from fsttta_nav.navigation.memory.packing import pack, unpack
-from fsttta_nav.navigation.search import Hints
+from fsttta_nav.perception.marking import Marking
 from fsttta_nav.policy.concept.hindsight import Lesson, hindsight_loss
 from fsttta_nav.policy.concept.policy import ConceptPolicy
-from fsttta_nav.records import Instruction, Observation, Views
+from fsttta_nav.records import Instruction, Observation
 from fsttta_nav.settings.learning import HindsightSettings
 
 # How many are kept: of instructions that await a report, of lessons, and of bare reports.
@@ -38,13 +38,8 @@ class Trace:
 class Feedback:
     """Reports change the policy's weights, and are recalled when a like instruction comes."""
 
-    def __init__(
-        self,
-        policy: ConceptPolicy,
-        settings: HindsightSettings,
-        read: Callable[[str, Views], Views],
-    ) -> None:
-        self._policy, self._settings, self._read = policy, settings, read
+    def __init__(self, policy: ConceptPolicy, settings: HindsightSettings) -> None:
+        self._policy, self._settings = policy, settings
         # The word table is most of the weights, and a few reports teach it little.
         named = policy.network.named_parameters()
         taught = [each for name, each in named if not name.startswith("word_embedding")]
@@ -75,27 +70,21 @@ class Feedback:
         self._open[place] = replace(trace, visits=(), success=success)
         if not trace.blind:
             self._lessons.append(replace(trace, success=success))
-        end = next(each for each in trace.visits if each.place_id == trace.answer).pose.position
+        end = next(each for each in trace.visits if each.place_id == trace.answer)
+        x, y, z = map(float, end.pose.position)
         building, terms = trace.instruction.building, self._terms(trace.instruction)
-        self._reports.append(
-            Report(
-                building, trace.frame, terms, (float(end[0]), float(end[1]), float(end[2])), success
-            )
-        )
+        self._reports.append(Report(building, trace.frame, terms, (x, y, z), success))
         self._received, self._unlearned = self._received + 1, self._unlearned + 1
 
     def hints(self, instruction: Instruction, frame: str) -> Hints | None:
         """Return what the reports from this building say of an instruction."""
-        here = [
-            each
-            for each in self._reports
-            if (each.building, each.frame) == (instruction.building, frame)
-        ]
+        wanted = instruction.building, frame
+        here = [each for each in self._reports if (each.building, each.frame) == wanted]
         if not here or not self._settings.recall:
             return None
         return recall(here, self._terms(instruction), self._settings.recall)
 
-    def learn(self) -> None:
+    def learn(self, marking: Marking) -> None:
         """Take a step if enough reports have come. Call it between instructions."""
         if self._unlearned < self._settings.interval or not self._lessons:
             return
@@ -106,17 +95,25 @@ class Feedback:
         count = min(self._settings.batch_size, len(traces))
         random = np.random.default_rng(self._received)
         lessons = [
-            self._lesson(traces[each])
+            _lesson(traces[each], marking)
             for each in random.choice(len(traces), count, False, chances / chances.sum())
         ]
         self.rejected += not self.updates.step(lambda: hindsight_loss(self._policy, lessons))
 
-    def forget_places(self) -> None:
-        """Stop recalling where instructions ended. What the weights have learned stays."""
-        self._reports.clear()
-        self._open = deque((replace(each, frame=_LOST) for each in self._open), OPEN_INSTRUCTIONS)
+    def frames(self) -> set[str]:
+        """Return the frames in which reports, and instructions that await one, have ended."""
+        return ({each.frame for each in self._reports} | {t.frame for t in self._open}) - {_LOST}
 
-    def state_dict(self, frames: Sequence[str] | None = None) -> dict[str, Any]:
+    def forget(self, frame: str | None) -> int:
+        """Drop the reports from one frame, or from all, and count them. The weights stay."""
+        kept = [each for each in self._reports if frame not in (None, each.frame)]
+        dropped, self._reports = len(self._reports) - len(kept), deque(kept, _REPORTS)
+        for number, trace in enumerate(list(self._open)):
+            if frame in (None, trace.frame):
+                self._open[number] = replace(trace, frame=_LOST)
+        return dropped
+
+    def state_dict(self, frames: Container[str] | None = None) -> dict[str, Any]:
         """Return a copy of the state. Positions in any but the given frames are not recalled."""
 
         def saved(trace: Trace) -> dict[str, Any]:
@@ -154,7 +151,8 @@ class Feedback:
     def _terms(self, instruction: Instruction) -> tuple[str, ...]:
         return terms_of(self._policy.tokenize.meanings(instruction.text))
 
-    def _lesson(self, trace: Trace) -> Lesson:
-        building = trace.instruction.building
-        visits = [replace(each, views=self._read(building, each.views)) for each in trace.visits]
-        return Lesson(trace.instruction.text, visits, trace.answer, bool(trace.success))
+
+def _lesson(trace: Trace, marking: Marking) -> Lesson:
+    building = trace.instruction.building
+    visits = [replace(each, views=marking.apply(each.views, building)) for each in trace.visits]
+    return Lesson(trace.instruction.text, visits, trace.answer, bool(trace.success))

@@ -1,4 +1,4 @@
-"""Making the adaptation method that the settings name."""
+"""Making the adaptation method, the guard and the feedback that the settings name."""
 
 from collections.abc import Callable
 
@@ -9,12 +9,32 @@ from fsttta_nav.adaptation.baselines.sar import Sar
 from fsttta_nav.adaptation.baselines.tent import Tent
 from fsttta_nav.adaptation.baselines.vida import Vida
 from fsttta_nav.adaptation.fstta import Fstta
-from fsttta_nav.adaptation.method import Frozen, Loss, Method
+from fsttta_nav.adaptation.guard import Guard
+from fsttta_nav.adaptation.method import Frozen, Loss, Method, entropy
 from fsttta_nav.adaptation.plugins import Host
 from fsttta_nav.errors import InputError, one_line
+from fsttta_nav.navigation.learning.controller import LearningController
+from fsttta_nav.navigation.learning.feedback import Feedback
+from fsttta_nav.policy.concept.policy import ConceptPolicy
 from fsttta_nav.policy.interface import Policy
+from fsttta_nav.policy.objectives import Objective
 from fsttta_nav.settings import AgentSettings
 from fsttta_nav.settings.agent import FSTTA_FORMS, installed_methods
+
+
+def make_learning(policy: Policy, settings: AgentSettings) -> LearningController:
+    """Put together all that the settings let change the policy's weights."""
+    robust, objective, feedback = settings.adapt == "fstta-robust", None, None
+    if robust and settings.objective != "entropy":
+        objective = Objective(settings.objective)
+    method = make_method(policy, settings, objective or entropy)
+    if settings.feedback:
+        if not isinstance(policy, ConceptPolicy):
+            raise InputError("feedback needs a concept policy; a DUET checkpoint cannot take it")
+        feedback = Feedback(policy, settings.hindsight)
+    guard = Guard(settings.guard) if robust or feedback else None
+    adapted = policy.adapted_parameters()
+    return LearningController(method, adapted, feedback, guard, robust, objective)
 
 
 def make_method(policy: Policy, settings: AgentSettings, loss: Loss) -> Method:

@@ -2,14 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from fsttta_nav.geometry import Floats, Position
-from fsttta_nav.navigation.search import Hints
+
+# Takes the map's positions, (places, 3), and returns what to add to moving to and ending at each.
+Hints = Callable[[Floats], tuple[Floats, Floats]]
 
 _NEAREST = 12  # reports
 _UNLIKE, _ALIKE = 0.2, 0.6  # cosines between which a report's weight rises from 0 to 1

@@ -3,12 +3,13 @@
 import heapq
 import math
 from collections import OrderedDict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from typing import Any
 
 import torch
 
+from fsttta_nav.geometry import Position
 from fsttta_nav.navigation.memory.packing import pack, unpack
 from fsttta_nav.records import Observation, Place
 from fsttta_nav.settings.learning import MAX_BUILDINGS
@@ -17,14 +18,14 @@ from fsttta_nav.settings.learning import MAX_BUILDINGS
 class BuildingMap:
     """One building's remembered places, each as its latest observation, with raw views."""
 
-    def __init__(self, frame: str, named: int = 0) -> None:
-        self.frame, self.named = frame, named  # how many names have been handed out
+    def __init__(self, named: int = 0) -> None:
+        self.named = named  # how many names have been handed out
         self.visits: OrderedDict[str, Observation] = OrderedDict()  # the least recently used first
 
-    def new_place(self, place: Place) -> Place:
+    def new_place(self, position: Position) -> Place:
         """Give a position a name that no other has had."""
         self.named += 1
-        return Place(place.position, f"m{self.named}")
+        return Place(position, f"m{self.named}")
 
     def place(self, name: str) -> Place:
         """Return a remembered place."""
@@ -34,30 +35,39 @@ class BuildingMap:
         """Move those of the places that have been visited to where the robot really stood."""
         return tuple(self.place(each.id) if each.id in self.visits else each for each in places)
 
+    def places_near(self, position: Position, radius: float) -> list[Place]:
+        """Return the remembered places within a radius, and all that they lead to."""
+        near = [v for v in self.visits.values() if math.dist(v.pose.position, position) < radius]
+        ways = (way for visit in near for way in (self.place(visit.place_id), *visit.candidates))
+        return list(self.settled({way.id: way for way in ways}.values()))
+
+    def leads(self, first: str, second: str) -> bool:
+        """Whether a remembered place has a passage to another place."""
+        return first in self.visits and any(p.id == second for p in self.visits[first].candidates)
+
     def recall(self, name: str) -> Observation:
         """Return what was seen at a place."""
         self.visits.move_to_end(name)
         visit = self.visits[name]
         return replace(visit, candidates=self.settled(visit.candidates))
 
-    def remember(self, observation: Observation) -> None:
-        """Store a place. Its candidates replace its passages, on both sides of each."""
+    def remember(self, observation: Observation, others: Iterable[Place] = ()) -> None:
+        """Store a place. Its candidates and `others` replace its passages, at both ends of each."""
         name, earlier = observation.place_id, self.visits.get(observation.place_id)
-        kept = {each.id for each in observation.candidates}
+        ways = {each.id: each for each in (*observation.candidates, *others)}
         for lost in earlier.candidates if earlier else ():
-            if lost.id not in kept:
+            if lost.id not in ways:
                 self.cut(name, lost.id)
         # The first position stays, or a place would creep by the controller's tolerance.
         pose = earlier.pose if earlier else observation.pose
         self.visits[name] = Observation(
-            pose, observation.views, observation.candidates, name, observation.objects
+            pose, observation.views, tuple(ways.values()), name, observation.objects
         )
         self.visits.move_to_end(name)
-        for other in filter(None, (self.visits.get(each.id) for each in observation.candidates)):
-            if all(each.id != name for each in other.candidates):
-                self.visits[other.place_id] = replace(
-                    other, candidates=(*other.candidates, self.place(name))
-                )
+        for other in filter(None, map(self.visits.get, ways)):
+            if not self.leads(other.place_id, name):
+                joined = (*other.candidates, self.place(name))
+                self.visits[other.place_id] = replace(other, candidates=joined)
 
     def cut(self, first: str, second: str) -> None:
         """Forget a passage, until it is seen again."""
@@ -90,46 +100,50 @@ class BuildingMap:
 
 
 class Memory:
-    """The atlases of all buildings, which hold at most `size` places between instructions."""
+    """A map for each building and frame. Between instructions they hold at most `size` places."""
 
-    def __init__(self, size: int, device: torch.device) -> None:
-        self._size, self._device = size, device
-        self.atlases: OrderedDict[str, BuildingMap] = OrderedDict()  # the least recently used first
+    def __init__(self, size: int) -> None:
+        self._size = size
+        # By building and frame, the least recently used first.
+        self.maps: OrderedDict[tuple[str, str], BuildingMap] = OrderedDict()
 
-    def atlas(self, building: str, frame: str) -> BuildingMap:
-        """Return a building's atlas. One in another frame is of no use, and is started again."""
-        if building not in self.atlases or self.atlases[building].frame != frame:
-            self.atlases[building] = BuildingMap(frame)
-        self.atlases.move_to_end(building)
-        return self.atlases[building]
+    def open(self, building: str, frame: str) -> BuildingMap:
+        """Return a map to work on, which is empty if there was none."""
+        self.maps.setdefault((building, frame), BuildingMap())
+        self.maps.move_to_end((building, frame))
+        return self.maps[building, frame]
+
+    def forget(self, frame: str | None) -> int:
+        """Drop the maps in one frame, or all of them. Return how many places they held."""
+        dropped = [key for key in self.maps if frame in (None, key[1])]
+        return sum(len(self.maps.pop(key).visits) for key in dropped)
 
     def trim(self) -> None:
         """Forget the places that have gone unused for longest, in the buildings least used."""
-        excess = sum(len(each.visits) for each in self.atlases.values()) - self._size
-        for building, atlas in list(self.atlases.items()):
-            while excess > 0 and atlas.visits:
-                atlas.visits.popitem(last=False)
+        excess = sum(len(each.visits) for each in self.maps.values()) - self._size
+        for key, building in list(self.maps.items()):
+            while excess > 0 and building.visits:
+                building.visits.popitem(last=False)
                 excess -= 1
-            if not atlas.visits or len(self.atlases) > MAX_BUILDINGS:
-                del self.atlases[building]
+            if not building.visits or len(self.maps) > MAX_BUILDINGS:
+                del self.maps[key]
 
-    def state_dict(self, frames: Sequence[str] | None = None) -> dict[str, Any]:
-        """Return a copy of the atlases, or only of those in some frames."""
-        return {
-            building: {
-                "frame": atlas.frame,
-                "named": atlas.named,
-                "visits": pack([*atlas.visits.values()]),
-            }
-            for building, atlas in self.atlases.items()
-            if frames is None or atlas.frame in frames
-        }
+    def state_dict(self, frames: Container[str] | None = None) -> dict[str, Any]:
+        """Return each building's latest map, which holds those in other frames under `earlier`."""
+        state: dict[str, Any] = {}
+        for (name, frame), building in self.maps.items():
+            if frames is None or frame in frames:
+                visits, earlier = pack([*building.visits.values()]), state.pop(name, None)
+                state[name] = {"frame": frame, "named": building.named, "visits": visits}
+                state[name]["earlier"] = earlier
+        return state
 
-    def load_state_dict(self, state: dict[str, Any]) -> None:
+    def load_state_dict(self, state: dict[str, Any], device: torch.device) -> None:
         """Restore what `state_dict` returned."""
-        self.atlases.clear()
-        for building, saved in state.items():
-            self.atlases[building] = atlas = BuildingMap(saved["frame"], saved["named"])
-            atlas.visits.update(
-                (each.place_id, each) for each in unpack(saved["visits"], self._device)
-            )
+        self.maps.clear()
+        for name, saved in reversed(state.items()):
+            while saved:
+                self.maps[name, saved["frame"]] = building = BuildingMap(saved["named"])
+                self.maps.move_to_end((name, saved["frame"]), last=False)
+                building.visits.update((v.place_id, v) for v in unpack(saved["visits"], device))
+                saved = saved.get("earlier")

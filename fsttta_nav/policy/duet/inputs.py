@@ -9,7 +9,13 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from fsttta_nav.errors import InputError
-from fsttta_nav.geometry import Floats, directions_of, heading_from_yaw, yaw_from_heading
+from fsttta_nav.geometry import (
+    MATTERPORT_ELEVATIONS,
+    MATTERPORT_YAWS,
+    Floats,
+    directions_of,
+    heading_from_yaw,
+)
 from fsttta_nav.policy.topological_map import TopologicalMap
 from fsttta_nav.records import Objects, Views
 
@@ -17,8 +23,7 @@ VIEWS = 36
 LOCATION_WIDTH = 7
 _TURN = math.pi / 6
 _HEADINGS = np.arange(VIEWS, dtype=np.float64) % 12 * _TURN
-VIEW_ELEVATIONS: Floats = (np.arange(VIEWS, dtype=np.float64) // 12 - 1) * _TURN
-VIEW_YAWS: Floats = yaw_from_heading(_HEADINGS)
+VIEW_YAWS, VIEW_ELEVATIONS = MATTERPORT_YAWS, MATTERPORT_ELEVATIONS
 _OTHER_VIEW, _CANDIDATE, _OBJECT = 0, 1, 2
 _NO_ROUTE = 100.0  # metres; DUET's graphs never part, but a robot's map may
 

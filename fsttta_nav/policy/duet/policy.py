@@ -62,14 +62,12 @@ class DuetPolicy:
     @cached_property
     def tokenizer(self) -> Any:
         """BERT's tokenizer, which is loaded when it is first needed."""
-        from transformers import AutoTokenizer  # slow to import, and `_enc` files do without it
+        from fsttta_nav.pretrained import load_tokenizer  # slow, and `_enc` files do without it
 
         try:
-            return AutoTokenizer.from_pretrained(TOKENIZER)
-        except OSError as error:
-            raise InputError(
-                f"cannot load the tokenizer {TOKENIZER}; without a network, use `_enc` annotations"
-            ) from error
+            return load_tokenizer(TOKENIZER)
+        except InputError as error:
+            raise InputError(f"{error}; `_enc` annotations need no tokenizer") from error
 
 
 class DuetEpisode:

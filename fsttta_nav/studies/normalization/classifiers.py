@@ -24,7 +24,7 @@ from fsttta_nav.adaptation.settings import FindSettings
 from fsttta_nav.errors import InputError, one_line
 from fsttta_nav.perception.config import PerceptionConfig
 from fsttta_nav.perception.siglip import ImageEncoder, embed_concepts
-from fsttta_nav.pretrained import load_pretrained
+from fsttta_nav.pretrained import load_pretrained, model_folder
 from fsttta_nav.records import Image
 
 NAMES = {"resnet-50": "microsoft/resnet-50", "siglip": PerceptionConfig().encoder}
@@ -48,8 +48,9 @@ def pixels_of(images: Sequence[Image], device: torch.device) -> Tensor:
 
 def read_config(name: str) -> Any:
     """Return an encoder's configuration, if it is of a kind that the study knows."""
+    folder = model_folder(name)
     try:
-        config = transformers.AutoConfig.from_pretrained(name)
+        config = transformers.AutoConfig.from_pretrained(folder)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot load the encoder {name}: {one_line(error):.200}") from error
     if config.model_type not in ("resnet", "siglip"):

@@ -9,7 +9,7 @@ import torch
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.memory.building_map import Memory
 from fsttta_nav.progress import track
-from fsttta_nav.records import Observation, Place, Pose, Sensors, Views
+from fsttta_nav.records import Observation, Pose, Sensors, Views
 from fsttta_nav.sensing.views import level_views
 from fsttta_nav.settings import AgentSettings
 from fsttta_nav.studies.speed.pipelines import OPEN_FLOOR, Pipeline
@@ -31,17 +31,15 @@ def seasoned(settings: AgentSettings, instructions: int) -> Callable[[int], obje
 def remembering(settings: AgentSettings, count: int) -> Callable[[int], object]:
     """Return a step of an agent in the middle of a square of about `count` remembered places."""
     agent = Agent(settings.model_copy(update={"use_camera": False, "memory": True}))
-    memory, side = Memory(count, torch.device("cpu")), math.ceil(count**0.5)
-    atlas, span = memory.atlas("", "map"), range(-(side // 2), side - side // 2)
+    memory, side = Memory(count), math.ceil(count**0.5)
+    building, span = memory.open("", "map"), range(-(side // 2), side - side // 2)
     grid = {
-        (x, y): atlas.new_place(Place((_SPACING * x, _SPACING * y, 0.0)))
-        for x in span
-        for y in span
+        (x, y): building.new_place((_SPACING * x, _SPACING * y, 0.0)) for x in span for y in span
     }
     for (x, y), place in grid.items():
         around = (x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)
         pose, ways = Pose(place.position, 0.0), tuple(grid[each] for each in around if each in grid)
-        atlas.remember(Observation(pose, _views_at(pose, agent), ways, place.id))
+        building.remember(Observation(pose, _views_at(pose, agent), ways, place.id))
     agent.load_state_dict(agent.state_dict() | {"memory": memory.state_dict()})
     step = _stepper(agent)
     return lambda _: step()

@@ -84,7 +84,7 @@ def time_stages(
             while not final:
                 with watch.timing("waypoints"):
                     observation = look_around(pose)
-                concepts = plain.detect(replace(shown, features=seen[number % len(seen)]))
+                concepts = plain.marking().apply(replace(shown, features=seen[number % len(seen)]))
                 with watch.timing("policy"):
                     decision = navigator.step(replace(observation, views=concepts))
                 final = decision.final

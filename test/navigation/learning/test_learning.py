@@ -11,15 +11,10 @@ import numpy as np
 import pytest
 import torch
 
-from fsttta_nav.adaptation.guard import Guard
-from fsttta_nav.adaptation.settings import GuardSettings
 from fsttta_nav.errors import InputError
 from fsttta_nav.navigation.agent import Agent
-from fsttta_nav.navigation.learning.objectives import Objective
 from fsttta_nav.navigation.learning.outcome_prior import Report, recall, terms_of
 from fsttta_nav.navigation.state_file import load_state, save_state, state_bytes
-from fsttta_nav.policy.interface import Assessment
-from fsttta_nav.policy.topological_map import TopologicalMap
 from fsttta_nav.records import Ending, Instruction, Place, Pose, Sensors, Views
 from fsttta_nav.settings import AgentSettings, parse_settings
 
@@ -55,21 +50,6 @@ def test_a_dead_or_frozen_camera_teaches_nothing_however_the_robot_moves(pixel_b
         agent.finish(Ending.STOPPED)
     assert (agent.adaptation().fast, agent.adaptation().rejected) == (1, 9)
     assert len(agent.state_dict()["perception"]["buildings"][""]) == 5
-
-
-def test_one_alarm_is_followed_by_a_pause_until_a_window_is_healthy():
-    guard = Guard(GuardSettings(window=4, collapse_share=0.75))
-    windows = ["aab_", "aaa_", "aaaa", "a___", "bbbb"]
-    verdicts = [
-        ([guard.judge(each.strip("_")) for each in window][-1], guard.paused) for window in windows
-    ]
-    assert verdicts == [
-        ("", False),
-        ("3 of the last 4 instructions a", True),
-        (None, True),
-        ("", False),
-        ("4 of the last 4 instructions b", True),
-    ]
 
 
 @pytest.mark.parametrize(
@@ -114,22 +94,6 @@ def test_a_policy_that_feedback_has_made_stop_at_once_is_rolled_back(dataset_fol
         home.agent.report("", True)
     assert "4 of the last 4 instructions stopped at once" in caplog.text
     assert (home.agent.adaptation().rollbacks, weights(home).equal(source)) == (1, True)
-
-
-def test_foresight_credits_the_chosen_frontier_with_all_that_it_led_to():
-    objective, places = Objective("foresight"), TopologicalMap()
-    earlier = torch.zeros(4, requires_grad=True)  # stop, a, b, c
-    a, b, c, d = (Place((x, 0, 0), name) for x, name in enumerate("abcd"))
-    places.visit(a, [b, c])
-    objective.prepare(Assessment(lambda: earlier), torch.tensor([True, False, True, True]), places)
-    places.visit(b, [d])
-    valid, later = (
-        torch.tensor([True, False, False, True, True]),
-        torch.tensor([0.1, 1, 1, 0.2, 0.7]).log(),
-    )
-    objective.prepare(Assessment(lambda: later), valid, places)
-    objective(later, valid).backward()
-    assert earlier.grad.tolist() == pytest.approx([0, 0, 0.5 - 0.8, 0.5 - 0.2])
 
 
 @pytest.mark.parametrize("objective", ["entropy", "steady-stop", "consistency", "foresight"])

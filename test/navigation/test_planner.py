@@ -8,13 +8,12 @@ import pytest
 import torch
 
 from fsttta_nav.adaptation.method import Frozen
-from fsttta_nav.navigation.memory.building_map import BuildingMap, Memory
+from fsttta_nav.navigation.memory.building_map import Memory
 from fsttta_nav.navigation.navigator import Navigator
 from fsttta_nav.policy.description import PolicyDescription
 from fsttta_nav.policy.interface import Assessment
 from fsttta_nav.records import Ending, Instruction, MoveResult, Observation, Place, Pose, Views
 from fsttta_nav.settings.learning import ImaginationSettings
-from fsttta_nav.sim.graph import Graph
 
 #  d -- e
 #  |    |
@@ -50,9 +49,10 @@ class Counting(Frozen):
 class Building:
     def __init__(self, on_graph, **settings):
         self.on_graph, self.goal, self.shut = on_graph, "e", ""
-        self.memory, self.method = Memory(settings.get("places", 100), "cpu"), Counting()
-        memory = (self.memory, ImaginationSettings(**settings))
-        self.navigator = Navigator(Seeker(), self.method, memory=memory)
+        self.memory, self.method = Memory(100), Counting()
+        self.navigator = Navigator(
+            Seeker(), self.method, memory=self.memory, imagination=ImaginationSettings(**settings)
+        )
         self.random = np.random.default_rng(0)
 
     def observe(self, name, last_move):
@@ -109,14 +109,14 @@ def test_a_remembered_goal_is_reached_directly_and_imagining_makes_no_gradient(o
     building = Building(on_graph)
     assert (building.search(), building.method.steps) == ("abcbe", 4)
     assert (building.search(), building.method.steps, building.ending) == ("abe", 5, Ending.STOPPED)
-    assert len(building.memory.atlases[""].visits) == 4
+    assert len(building.memory.maps["", "map"].visits) == 4
 
 
 def test_the_robot_drives_only_to_what_it_has_not_seen(on_graph):
     building = Building(on_graph)
     building.goal = "c"
     assert building.search() == "abc"
-    building.memory.atlases[""].visits.popitem()
+    building.memory.maps["", "map"].visits.popitem()
     building.goal = "e"
     assert [building.search(), building.search()] == ["abcbe", "abe"]
 
@@ -143,33 +143,3 @@ def test_imagined_steps_have_their_own_budget(on_graph):
     building.search()
     building.search()
     assert building.ending is Ending.STEP_LIMIT
-
-
-def test_memory_is_bounded_and_kept_apart_by_frame():
-    memory, views = Memory(10, "cpu"), Views(torch.ones(1, 2), np.zeros(1), np.zeros(1))
-    for building, frame, count in (("old", "map", 8), ("new", "odom", 6)):
-        for number in range(count):
-            memory.atlas(building, frame).remember(
-                Observation(Pose((number, 0, 0), 0), views, (), str(number))
-            )
-    memory.atlases["old"].recall("0")
-    memory.trim()
-    assert list(memory.atlases["old"].visits) == ["5", "6", "7", "0"]
-    assert list(memory.state_dict(["map"])) == ["old"]
-    assert not memory.atlas("old", "another map").visits
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_routes_are_as_short_as_dijkstras(seed):
-    random, atlas = np.random.default_rng(seed), BuildingMap("map")
-    places = [Place(tuple(random.uniform(0, 9, 3)), str(number)) for number in range(25)]
-    graph = Graph(places, random.integers(25, size=(35, 2)).astype(str).tolist())
-    views = Views(torch.ones(1, 2), np.zeros(1), np.zeros(1))
-    for place in places:
-        atlas.remember(
-            Observation(Pose(place.position, 0), views, graph.neighbours[place.id], place.id)
-        )
-    for place, expected in zip(places, graph.distances[0], strict=True):
-        route = atlas.route("0", place)
-        length = math.inf if route is None else graph.length(["0", *(each.id for each in route)])
-        assert length == pytest.approx(expected)

@@ -1,4 +1,4 @@
-"""What FSTTA can minimise without labels. docs/results.md compares them."""
+"""What FSTTA can minimise in place of entropy. None has done better, so none is the default."""
 
 import numpy as np
 import torch
@@ -18,7 +18,6 @@ class Objective:
 
     def __init__(self, name: str) -> None:
         self._loss = {
-            "entropy": entropy,
             "steady-stop": self._steady_stop,
             "consistency": self._consistency,
             "foresight": self._foresight,
