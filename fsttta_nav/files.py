@@ -103,8 +103,8 @@ def read_json_lines(path: Path, schema: type[Content]) -> list[Content]:
     return items
 
 
-def read_yaml(path: Path) -> Any:
-    """Read a small YAML file."""
+def read_yaml(path: Path, as_text: bool = False) -> Any:
+    """Read a small YAML file. With `as_text`, nothing is taken for a number, a date or a bool."""
     sizes: dict[str | None, int] = {}  # of each anchor, with its aliases written out
     opened: list[tuple[str | None, int]] = []
     values = 0
@@ -128,7 +128,7 @@ def read_yaml(path: Path) -> Any:
                 f"that it passes the limit of {MAX_YAML_BYTES >> 20} MB"
             )
     with _reading_yaml(path) as content:
-        return yaml.load(content, _StrictLoader)
+        return yaml.load(content, _TextLoader if as_text else _StrictLoader)
 
 
 def yaml_events(path: Path) -> Iterator[Any]:
@@ -183,6 +183,10 @@ class _StrictLoader(yaml.CSafeLoader):
         except (ValueError, LookupError, AttributeError, OverflowError) as error:
             kind = node.tag.rpartition(":")[2]
             raise _fault(node, f"{node.value!r:.60} is no {kind}; put text in quotes") from error
+
+
+class _TextLoader(_StrictLoader):
+    yaml_implicit_resolvers = {"<": _StrictLoader.yaml_implicit_resolvers["<"]}  # noqa: RUF012
 
 
 def _fault(node: yaml.Node, problem: str) -> yaml.MarkedYAMLError:

@@ -2,16 +2,21 @@
 
 import math
 from dataclasses import dataclass
+from itertools import takewhile
 
-from fsttta_nav.geometry import Position, wrap, yaw_between, yaw_from_quaternion
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from fsttta_nav.geometry import Position, position_of, wrap, yaw_between, yaw_from_quaternion
 from fsttta_nav.records import Decision, Pose
 from fsttta_nav.ros import topics
 from fsttta_nav.ros.bags.contents import Contents
-from fsttta_nav.ros.bags.scenes import Moment, Timeline
+from fsttta_nav.ros.bags.scenes import Moment, Scene, Timeline
 from fsttta_nav.ros.convert.from_messages import NANOSECONDS, read_position, time_of
 from fsttta_nav.settings import NodeSettings
 
 _SAME_PLACE = 0.5  # metres
+_STRIDE = 0.1  # metres between a path's points; any closer, and noise would lengthen it
 _SAME_WAY = math.radians(30)
 _ANSWER_TIME = 5 * NANOSECONDS  # between a chosen moment and a recorded decision about it
 
@@ -33,6 +38,16 @@ class Choice:
         if self.target is None or other.target is None:
             return self == other
         return self.final == other.final and math.dist(self.target, other.target) <= _SAME_PLACE
+
+
+@dataclass(frozen=True)
+class Leg:
+    """What the robot drove from one decision to the next."""
+
+    stamp: int  # of the decision
+    number: int  # the decision's place in the storage
+    frame: str
+    positions: list[Position]  # beginning with the decision's own
 
 
 class History:
@@ -60,20 +75,42 @@ class History:
         """Return what was decided at a moment, if that was recorded."""
         return self._choices.find(moment.look.fix.stamp, moment.number, self._tolerance)
 
+    def legs(self, scene: Scene) -> list[Leg]:
+        """Return an instruction's path. Each leg is odometry, laid on from its decision's pose."""
+        starts = [moment.look.fix for moment in scene.moments]
+        ends = [*(start.stamp for start in starts[1:]), scene.end_stamp]
+        legs = []
+        for moment, start, until in zip(scene.moments, starts, ends, strict=True):
+            here, poses = start.transform.pose(), self._odometry(start.stamp, moment.number, until)
+            positions = [here.position]
+            if poses:
+                turn = Rotation.from_euler("z", here.yaw - poses[0].yaw)
+                offsets = np.array([pose.position for pose in poses]) - poses[0].position
+                driven = [*map(position_of, turn.apply(offsets) + here.position)]
+                for position in driven:
+                    if math.dist(position, positions[-1]) >= _STRIDE:
+                        positions.append(position)
+                positions.append(driven[-1])
+            legs.append(Leg(start.stamp, moment.number, start.frame, positions))
+        return legs
+
+    def _odometry(self, since: int, number: int, until: float) -> list[Pose]:
+        """Return the poses from one stamp to another, or to where the clock went back."""
+        first = self._places.find(since, number)
+        later = () if first is None else (self._path[n] for n in range(first, len(self._path)))
+        return [pose for _, pose in takewhile(lambda each: since <= each[0] <= until, later)]
+
     def was_driven(self, moment: Moment, decision: Decision, until: float) -> bool | None:
         """Whether the robot set off the way of the first hop, or stayed, before the stamp `until`.
 
         Both are taken relative to the robot, so the odometry's frame need not be the world's.
         """
         fix = moment.look.fix
-        start = self._places.find(fix.stamp, moment.number)
-        if start is None:
+        poses = self._odometry(fix.stamp, moment.number, until)
+        if not poses:
             return None
-        origin, here = self._path[start][1], fix.transform.pose()
-        for number in range(start + 1, len(self._path)):
-            stamp, pose = self._path[number]
-            if not fix.stamp <= stamp <= until:
-                break
+        origin, here = poses[0], fix.transform.pose()
+        for pose in poses:
             if math.dist(origin.position[:2], pose.position[:2]) > _SAME_PLACE:
                 if not decision.route:
                     return False

@@ -2,7 +2,7 @@
 
 import struct
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from fsttta_nav.ros.bags.types import deserialize, message_types
 from rosbags.serde import SerdeError
 
 MAX_MESSAGES = 5_000_000  # of the types below; the index takes up to a kilobyte for each
+_ENCODING = "cdr"
 _IMAGES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 _BULKY = (*_IMAGES, "sensor_msgs/msg/LaserScan", "fsttta_nav/msg/Viewpoint")
 _KINDS = {
@@ -56,9 +57,12 @@ class Contents:
         self._remapped = dict(map(_remapping, remappings))
         self._topics: dict[str, list[Entry]] = {}
         self._counts: Counter[tuple[str, str]] = Counter()
-        indexed = 0
+        indexed, encodings = 0, set()
         for number, stored in enumerate(track(self.storage, "read the bag")):
             topic, kind = "/" + stored.topic.lstrip("/"), stored.kind
+            encodings.add(stored.encoding)
+            if stored.encoding != _ENCODING:
+                kind += f" in the {stored.encoding} encoding"
             self._counts[topic, kind] += 1
             if kind not in _READ:
                 continue
@@ -67,11 +71,19 @@ class Contents:
             entry = Entry(stored.time, number, kind, stored.content)
             if kind in _BULKY:
                 if (message := self.message(entry)) is None:
+                    self._counts[topic, kind] -= 1
+                    self._counts[topic, f"{kind}, damaged"] += 1
                     continue
                 entry = Entry(stored.time, number, kind, None, message.header)
             self._topics.setdefault(topic, []).append(entry)
         if not self._counts:
             raise InputError(f"the bag {path} holds no message that can be read")
+        if _ENCODING not in encodings:
+            remedy = "; it is from ROS 1, so convert the original .bag with `rosbags-convert`"
+            raise InputError(
+                f"the messages in {path} have the encoding {', '.join(sorted(encodings))}, "
+                f"not ROS 2's {_ENCODING}{remedy * ('ros1' in encodings)}"
+            )
         for ours, theirs in self._remapped.items():
             if not self.entries(ours):
                 raise self.lacks(f"usable {theirs}, which was to stand for {ours}")
@@ -111,11 +123,30 @@ class Contents:
             self.storage.warn(f"some {entry.kind} messages are damaged, and are left out")
             return None
 
+    def check_stamps(self, inputs: Mapping[str, list[Entry]]) -> None:
+        """Refuse inputs that cannot be matched, since only some of them were ever stamped."""
+
+        def stamped(entry: Entry) -> bool:
+            header = entry.header or getattr(self.message(entry), "header", None)
+            return header is None or bool(header.stamp.sec or header.stamp.nanosec)
+
+        timed = {
+            name: entries
+            for name, entries in inputs.items()
+            if entries and entries[0].kind in (*_BULKY, *_KINDS[topics.ODOMETRY])
+        }
+        unstamped = [name for name, entries in timed.items() if not any(map(stamped, entries))]
+        if 0 < len(unstamped) < len(timed):
+            raise InputError(
+                f"every message on {' and '.join(unstamped)} has a zero stamp, so it cannot be "
+                "matched with the other inputs; have the driver fill in header.stamp"
+            )
+
     def lacks(self, what: str) -> InputError:
         """Return the error for a topic that is missing."""
         held = ", ".join(
             f"{topic} ({count} {kind.rpartition('/')[2]})"
-            for (topic, kind), count in sorted(self._counts.items())
+            for (topic, kind), count in sorted((+self._counts).items())
         )
         return InputError(
             f"the bag has no {what}; it has {held}; name a topic with --remap OURS:=THEIRS"

@@ -6,12 +6,11 @@ import sqlite3
 import struct
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import yaml
-
 from fsttta_nav.errors import InputError, one_line
+from fsttta_nav.files import format_of, read_yaml
 
 # isort: split
 from fsttta_nav.ros.bags import types  # noqa: F401  # it names the libraries that are missing
@@ -45,6 +44,7 @@ class Stored:
     kind: str  # such as sensor_msgs/msg/Image
     time: int  # nanoseconds at which it was recorded
     content: bytes
+    encoding: str  # cdr in ROS 2
 
 
 class Storage:
@@ -61,15 +61,17 @@ class Storage:
             for each in found
             if each.suffix.lower() in (".mcap", ".db3") and not each.name.startswith("._")
         ]
+        if path.is_file() and path != folder / "metadata.yaml":
+            _check_format(path)
         if not files:
             raise InputError(
                 f"{path} is not a rosbag2: there is no .mcap or .db3 file; unpack a .zstd file "
                 "with `zstd -d`, and convert a ROS 1 .bag with `rosbags-convert`"
             )
         self._files = sorted(files, key=lambda each: [*map(int, re.findall(r"\d+", each.stem))])
-        self._expected, self._compressed = _read_metadata(self._files[0].parent / "metadata.yaml")
-        if not folder.is_dir():
-            self._expected = 0  # the count is that of the whole folder
+        metadata = self._files[0].parent / "metadata.yaml"
+        self._described = metadata.exists()
+        self._expected = _counted_messages(metadata) if folder.is_dir() else 0
         self.warnings: dict[str, None] = {}
 
     def __iter__(self) -> Iterator[Stored]:
@@ -97,32 +99,52 @@ class Storage:
             _log.warning("%s", text)
 
     def _unpacked(self, stored: Stored) -> Stored:
-        if not self._compressed:
+        """Undo rosbag2's compression of single messages. No CDR message begins as zstd does."""
+        if not stored.content.startswith(zstandard.FRAME_HEADER):
             return stored
-        content = zstandard.decompress(stored.content, _LARGEST_RECORD)
-        return Stored(stored.topic, stored.kind, stored.time, content)
+        if not self._described:
+            self.warn(
+                "there is no metadata.yaml; the messages are zstd-compressed, and are unpacked"
+            )
+        if zstandard.frame_content_size(stored.content) > _LARGEST_RECORD:
+            raise ValueError(f"a message unpacks to over {_LARGEST_RECORD >> 20} MB")
+        return replace(stored, content=zstandard.decompress(stored.content, _LARGEST_RECORD))
 
 
-def _read_metadata(path: Path) -> tuple[int, bool]:
-    """Return the number of messages, and whether each is compressed. A crash leaves no file."""
+def _check_format(file: Path) -> None:
+    with file.open("rb") as stream:
+        kind = format_of(stream.read(4096))
+    remedies = {
+        "a ROS 1 bag": "convert it with `rosbags-convert`",
+        "a zstd archive": "unpack it with `zstd -d`",
+        "an MCAP file": "" if file.suffix.lower() == ".mcap" else "end its name in .mcap",
+        "an SQLite file": "" if file.suffix.lower() == ".db3" else "end its name in .db3",
+    }
+    if kind and (remedy := remedies.get(kind, "give a rosbag2 folder, .mcap file or .db3 file")):
+        raise InputError(f"{file} is {kind}; {remedy}")
+
+
+def _counted_messages(metadata: Path) -> int:
+    """Return the number of messages that the recorder wrote down. A crash leaves no such file."""
     try:
-        about = yaml.safe_load(path.read_bytes())["rosbag2_bagfile_information"]
-        return int(about["message_count"]), str(about.get("compression_mode")).lower() == "message"
-    except (OSError, yaml.YAMLError, KeyError, TypeError, ValueError):
-        return 0, False
+        return int(read_yaml(metadata)["rosbag2_bagfile_information"]["message_count"])
+    except (KeyError, TypeError, ValueError, OverflowError):
+        return 0
 
 
 def _read_mcap(file: Path) -> Iterator[Stored]:
     kinds: dict[int, str] = {0: ""}
-    channels: dict[int, tuple[str, str]] = {}
+    channels: dict[int, records.Channel] = {}
     with file.open("rb") as stream:
         for record in StreamReader(stream, record_size_limit=_LARGEST_RECORD).records:
             if isinstance(record, records.Schema):
                 kinds[record.id] = record.name
             elif isinstance(record, records.Channel):
-                channels[record.id] = record.topic, kinds[record.schema_id]
+                channels[record.id] = record
             elif isinstance(record, records.Message):
-                yield Stored(*channels[record.channel_id], record.log_time, record.data)
+                channel = channels[record.channel_id]
+                kind, encoding = kinds[channel.schema_id], channel.message_encoding
+                yield Stored(channel.topic, kind, record.log_time, record.data, encoding)
 
 
 def _read_sqlite(file: Path) -> Iterator[Stored]:
@@ -131,8 +153,9 @@ def _read_sqlite(file: Path) -> Iterator[Stored]:
     with closing(sqlite3.connect(f"{file.resolve().as_uri()}?{mode}", uri=True)) as database:
         # Without this, a file that is shorter than its header says is refused outright.
         database.execute("PRAGMA writable_schema=ON")
-        names = {row[0]: row[1:] for row in database.execute("SELECT id, name, type FROM topics")}
+        rows = database.execute("SELECT id, name, type, serialization_format FROM topics")
+        names = {row[0]: row[1:] for row in rows}
         query = "SELECT topic_id, timestamp, data FROM messages ORDER BY id"
         for topic, time, content in database.execute(query):
-            name, kind = names[topic]
-            yield Stored(name, kind, time, content)
+            name, kind, encoding = names[topic]
+            yield Stored(name, kind, time, content, encoding)
