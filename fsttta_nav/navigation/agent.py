@@ -144,6 +144,8 @@ class Agent:
             recognitions = self._perception.recognize(views, self._building)
         seen = time.perf_counter()
         decision = self._navigator.step(observation, marking=self._marking())
+        if space and decision.final and (decision.ending is Ending.BLOCKED or not candidates):
+            decision = replace(decision, detail=space.gaps)
         self.latencies = {
             "waypoints": proposed - began,
             "perception": seen - proposed,

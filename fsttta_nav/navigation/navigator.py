@@ -45,19 +45,19 @@ class Navigator:
         imagination: ImaginationSettings | None = None,
     ) -> None:
         self._policy, self._merge_distance = policy, merge_distance
-        self.max_decisions = max_decisions  # read at each instruction's first observation
+        self.max_decisions = max_decisions  # for the instructions to come
         self._learning = learning or LearningController(adaptation or Frozen())
         self._memory = memory or Memory(size=0)  # which keeps nothing between instructions
         self._imagination = imagination or ImaginationSettings()
         self._search: Search | None = None
         self._planner: Planner | None = None  # from the first observation, which names the frame
-        self._frame = ""
+        self._frame, self._budget = "", max_decisions
 
     def start(self, instruction: Instruction, *, marking: Marking = UNMARKED) -> None:
         """Begin an instruction with an empty map, pre-empting any that is unfinished."""
         self.finish(Ending.PREEMPTED)
         self._learning.begin(marking)
-        self._search = Search(self._policy, instruction)
+        self._search, self._budget = Search(self._policy, instruction), self.max_decisions
         for notice in self.notices:
             _log.warning("instruction %r: %s", instruction.id, notice)
 
@@ -81,7 +81,7 @@ class Navigator:
             search.hints = self._learning.hints(search.instruction, self._frame)
             building = self._memory.open(search.instruction.building, self._frame)
             matcher = PlaceMatcher(building, self._merge_distance, settings.change_threshold)
-            self._planner = Planner(search, matcher, self.max_decisions, settings)
+            self._planner = Planner(search, matcher, self._budget, settings)
         search.marking = marking
         return self._planner.step(observation, partial(self._learning.act, observation))
 

@@ -1,4 +1,6 @@
+import gc
 import io
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -84,6 +86,30 @@ def test_warming_up_leaves_no_trace(pixel_bundle, walk, changes):
     warm.warm_up()
     assert replay(warm, walk, 5) == replay(cold, walk, 5)
     assert warm.adaptation() == cold.adaptation()
+
+
+def test_a_dropped_agent_frees_its_models_without_the_garbage_collector(pixel_bundle, walk):
+    agent = Agent(settings(pixel_bundle, memory=True, feedback=True))
+    replay(agent, walk, 1)
+    parts = [weakref.ref(each) for each in (agent, agent._perception.encoder, agent._policy)]
+    gc.disable()
+    try:
+        del agent
+        assert [part() for part in parts] == [None] * 3
+    finally:
+        gc.enable()
+
+
+def test_max_decisions_changes_from_the_next_instruction(pixel_bundle, walk):
+    agent, instruction = Agent(settings(pixel_bundle)), Instruction("a", "go to the garage")
+    agent.start(instruction)
+    agent.set_max_decisions(1)
+    assert not agent.step(walk[0]).final
+    agent.start(instruction)
+    assert agent.step(walk[0]).ending is Ending.STEP_LIMIT
+    with pytest.raises(InputError, match="max_decisions"):
+        agent.set_max_decisions(0)
+    assert agent.description.settings == settings(pixel_bundle, max_decisions=1)
 
 
 @needs_no_gpu

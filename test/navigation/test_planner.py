@@ -13,7 +13,12 @@ from fsttta_nav.navigation.navigator import Navigator
 from fsttta_nav.policy.description import PolicyDescription
 from fsttta_nav.policy.interface import Assessment
 from fsttta_nav.records import Ending, Instruction, MoveResult, Observation, Place, Pose, Views
+from fsttta_nav.sensing.scans import free_space_from_scan
+from fsttta_nav.sensing.waypoints import propose
+from fsttta_nav.settings import WaypointSettings
 from fsttta_nav.settings.learning import ImaginationSettings
+
+from support.floors import clearance, rectangle, scan_of
 
 #  d -- e
 #  |    |
@@ -143,3 +148,50 @@ def test_imagined_steps_have_their_own_budget(on_graph):
     building.search()
     building.search()
     assert building.ending is Ending.STEP_LIMIT
+
+
+def drive(navigator, walls):
+    """Search a floor whose east end is the goal. Return the hops, the ending and the looks."""
+    navigator.start(Instruction("a", "go"))
+    position, hops, settings = (0.0, 0.0, 0.0), [], WaypointSettings()
+    for looks in range(1, 99):
+        pose = Pose(position, 0)
+        space = free_space_from_scan(scan_of(walls - position[:2]), pose, settings)
+        views = Views(torch.eye(2)[[int(position[0] < 9)]], np.zeros(1), np.zeros(1))
+        seen = Observation(pose, views, propose(space, settings), can_reach=space.can_reach)
+        decision = navigator.step(seen)
+        for place in decision.route:
+            hops.append(np.array([position[:2], place.position[:2]]))
+            position = place.position
+        if decision.final:
+            navigator.finish(decision.ending)
+            return hops, decision.ending, looks
+    raise AssertionError("the search did not end")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_in_another_building_of_the_same_name_no_hop_crosses_a_wall(seed):
+    random, hall = np.random.default_rng(seed), rectangle(-1, -3, 12, 3)
+    navigator = Navigator(Seeker(), memory=Memory(100))
+    assert drive(navigator, hall)[1] is Ending.STOPPED
+    starts = random.uniform((1, -3), (8, 0), (3, 2))
+    walls = np.concatenate([hall, np.stack([starts, starts + np.array([0, 3])], 1)])
+    hops, _, _ = drive(navigator, walls)
+    assert min(clearance(walls - start, end - start) for start, end in hops) > 0.1
+
+
+def test_a_remembered_route_round_a_corner_is_looked_at_without_spending_decisions():
+    walls = np.concatenate([rectangle(-1, -1, 12, 7), [[(3, -1), (3, 4)]]])
+    memory = Memory(100)
+    explored, _, _ = drive(Navigator(Seeker(), max_decisions=40, memory=memory), walls)
+    settings = ImaginationSettings(steps=75, patience=75)
+    navigator = Navigator(Seeker(), max_decisions=1, memory=memory, imagination=settings)
+    hops, _, looks = drive(navigator, walls)
+    assert hops[-1][1].tolist() == explored[-1][1].tolist() and hops[-1][1, 0] > 9
+    assert looks > 1
+
+
+def test_without_memory_every_search_starts_afresh(on_graph):
+    building = Building(on_graph)
+    building.navigator = Navigator(Seeker())
+    assert [building.search(), building.search()] == ["abcbe", "abcbe"]

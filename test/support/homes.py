@@ -1,5 +1,7 @@
 """Playing the made-up house of `data` with a real agent, on captions."""
 
+import torch
+
 from fsttta_nav.benchmarks.agent_client import DirectClient
 from fsttta_nav.benchmarks.loading import read_dataset
 from fsttta_nav.navigation.agent import Agent
@@ -8,6 +10,8 @@ from fsttta_nav.records import Instruction
 from fsttta_nav.settings import AgentSettings, parse_settings
 from fsttta_nav.sim.captions import CaptionSource
 from fsttta_nav.sim.graph_world import GraphWorld
+
+TEXTS = ("go to the kitchen", "go to the bedroom", "find the garage")
 
 
 class Home:
@@ -27,3 +31,18 @@ class Home:
             instruction, world, lambda _, each: self.decisions.append(each)
         )
         return world.path
+
+
+def weights(home):
+    return torch.cat(
+        [each.flatten() for each in home.agent._navigator._policy.network.parameters()]
+    )
+
+
+def work(home, count):
+    home.decisions.clear()
+    for number in range(count):
+        path = home.go(TEXTS[number % 3], ("start", "corner")[number % 2], str(number))
+        if home.agent.description.settings.feedback:
+            home.agent.report(str(number), path[-1] in TEXTS[number % 3])
+    return list(home.decisions)

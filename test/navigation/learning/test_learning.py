@@ -1,11 +1,6 @@
 """The guard, the objectives, feedback, and the state that holds them."""
 
-import io
 import math
-import signal
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,30 +9,12 @@ import torch
 from fsttta_nav.errors import InputError
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.learning.outcome_prior import Report, recall, terms_of
-from fsttta_nav.navigation.state_file import load_state, save_state, state_bytes
+from fsttta_nav.navigation.state_file import state_bytes
 from fsttta_nav.records import Ending, Instruction, Place, Pose, Sensors, Views
 from fsttta_nav.settings import AgentSettings, parse_settings
 
 from support.data import panorama
-from support.homes import Home
-
-EVERYTHING = {"memory": True, "feedback": True, "hindsight.interval": 2, "fstta.fast_interval": 1}
-TEXTS = ("go to the kitchen", "go to the bedroom", "find the garage")
-
-
-def weights(home):
-    return torch.cat(
-        [each.flatten() for each in home.agent._navigator._policy.network.parameters()]
-    )
-
-
-def work(home, count):
-    home.decisions.clear()
-    for number in range(count):
-        path = home.go(TEXTS[number % 3], ("start", "corner")[number % 2], str(number))
-        if home.agent.description.settings.feedback:
-            home.agent.report(str(number), path[-1] in TEXTS[number % 3])
-    return list(home.decisions)
+from support.homes import Home, weights, work
 
 
 def test_a_dead_or_frozen_camera_teaches_nothing_however_the_robot_moves(pixel_bundle):
@@ -155,75 +132,6 @@ def test_feedback_moves_the_anchor_so_a_slow_update_keeps_it(dataset_folder):
         work(home, 3)
     assert not weights(alone).allclose(source, atol=1e-4)
     assert weights(with_fstta).allclose(weights(alone), atol=2e-5)
-
-
-def test_resuming_from_the_file_and_resetting_are_exact(dataset_folder, tmp_path):
-    home, resumed = (Home(dataset_folder, **EVERYTHING) for _ in range(2))
-    first = work(home, 7)
-    save_state(home.agent, tmp_path / "state")
-    load_state(resumed.agent, tmp_path / "state")
-    later = work(home, 7)
-    assert later != first
-    assert (work(resumed, 7), resumed.agent.adaptation()) == (later, home.agent.adaptation())
-    home.agent.reset()
-    assert work(home, 7) == first
-
-
-def test_places_on_odometry_do_not_outlive_a_restart(dataset_folder):
-    home = Home(dataset_folder, **EVERYTHING)
-    work(home, 2)
-    kept, lost = (
-        torch.load(io.BytesIO(state_bytes(home.agent, frame))) for frame in ("map", "world")
-    )
-    assert (len(kept["memory"]), len(kept["feedback"]["reports"])) == (1, 2)
-    assert (lost["memory"], lost["feedback"]["reports"], len(lost["feedback"]["lessons"])) == (
-        {},
-        [],
-        2,
-    )
-
-
-def test_a_damaged_or_foreign_file_is_refused_and_changes_nothing(dataset_folder, tmp_path):
-    home, path = Home(dataset_folder, **EVERYTHING), tmp_path / "state"
-    work(home, 3)
-    content, before = state_bytes(home.agent), weights(home)
-    middle = len(content) // 2
-    for damaged in (
-        b"",
-        content[:middle],
-        content[:middle] + bytes(range(64)) + content[middle + 64 :],
-    ):
-        path.write_bytes(damaged)
-        with pytest.raises(InputError, match="damaged"):
-            load_state(home.agent, path)
-    assert weights(home).equal(before)
-    path.write_bytes(content)
-    for other, cause in (({"policy": "concept-1"}, "with policy"), ({}, "with feedback true")):
-        with pytest.raises(InputError, match=cause):
-            load_state(Home(dataset_folder, **other).agent, path)
-
-
-def test_a_kill_while_saving_leaves_the_file_before(dataset_folder, tmp_path):
-    home, path = Home(dataset_folder), tmp_path / "state"
-    save_state(home.agent, path)
-    code = (
-        "import os, pathlib, sys; from fsttta_nav.files import write_atomically;"
-        "os.fsync = lambda _: os.kill(os.getpid(), 9);"
-        "write_atomically(pathlib.Path(sys.argv[1]), b'half')"
-    )
-    assert (
-        subprocess.run([sys.executable, "-c", code, path], timeout=60).returncode == -signal.SIGKILL
-    )
-    load_state(home.agent, path)
-
-
-def test_state_of_format_1_opens_with_the_policy_that_it_was_learned_with(dataset_folder):
-    state = torch.load(Path(__file__).with_name("state_format_1.pt"), weights_only=True)
-    agent = Home(dataset_folder).agent
-    agent.load_state_dict(state)
-    assert agent.description.policy.sha256 == state["agent"]["policy"]
-    assert agent.adaptation().fast == state["method"]["counts"]["fast"] > 0
-    assert agent.state_dict()["method"]["now"]["weights"].equal(state["method"]["now"]["weights"])
 
 
 def test_a_report_on_a_blind_search_changes_no_weight(dataset_folder):
