@@ -16,7 +16,7 @@ from fsttta_nav.settings import EvaluationSettings
 
 
 @dataclass(frozen=True)
-class Played:
+class EpisodeResult:
     """One episode, played and scored."""
 
     episode_id: str  # the benchmark's own
@@ -31,6 +31,9 @@ class Played:
     picture: EndPicture | None = None  # in a tour
 
 
+Played = EpisodeResult  # the name that ros/bridge/bridge_node.py still imports
+
+
 @dataclass(frozen=True)
 class Exploration:
     """An unscored instruction to map a building."""
@@ -41,7 +44,7 @@ class Exploration:
 
 
 @dataclass(frozen=True)
-class Staging:
+class Setup:
     """What the results say of how a benchmark was set up."""
 
     world: str
@@ -57,22 +60,22 @@ class Benchmark(Protocol):
     def instructions(self) -> Sequence[Instruction]:
         """Those of all the episodes, in the data's order."""
 
-    def stage(self, agent: AgentDescription) -> Staging:
+    def prepare(self, agent: AgentDescription) -> Setup:
         """Open what this agent is to be shown. Call it before any episode."""
 
-    def run_episode(self, episode_id: str, client: AgentClient, navigator_id: str) -> Played:
+    def run_episode(self, episode_id: str, client: AgentClient, navigator_id: str) -> EpisodeResult:
         """Play and score one episode. Its id may name the goal, so the agent gets another."""
 
     def explore(self, episode_id: str, client: AgentClient, navigator_id: str) -> Exploration:
         """Have the agent map an episode's building, from that episode's start."""
 
-    def truth(self, played: Played) -> Truth | None:
+    def truth(self, played: EpisodeResult) -> Truth | None:
         """Return how an episode's path stands to its goal, if it has one that can be reached."""
 
-    def submission(self, played: Sequence[Played]) -> object:
+    def submission(self, played: Sequence[EpisodeResult]) -> object:
         """Return the contents of submission.json."""
 
-    def maps(self, played: Sequence[Played]) -> Maps:
+    def maps(self, played: Sequence[EpisodeResult]) -> Maps:
         """Return the contents of maps.json."""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fsttta_nav.benchmarks.agent_client import AgentClient, Outcome
-from fsttta_nav.benchmarks.benchmark import Exploration, Played, Staging, explore_instruction
+from fsttta_nav.benchmarks.benchmark import EpisodeResult, Exploration, Setup, explore_instruction
 from fsttta_nav.benchmarks.datasets.episodes import Dataset, Episode
 from fsttta_nav.benchmarks.datasets.soon import direction_of
 from fsttta_nav.benchmarks.datasets.sources import (
@@ -30,7 +30,7 @@ class GraphBenchmark:
         self._episodes = {episode.instruction.id: episode for episode in dataset.episodes}
         self.instructions = [episode.instruction for episode in dataset.episodes]
 
-    def stage(self, agent: AgentDescription) -> Staging:
+    def prepare(self, agent: AgentDescription) -> Setup:
         """Open photographs for a tour, captions for a concept policy, and features for DUET."""
         dataset = self.dataset
         pixels = bool(dataset.photographs or self._settings.skyboxes)
@@ -47,9 +47,9 @@ class GraphBenchmark:
         else:
             shown = open_stored_views(dataset.graphs, self._settings, agent.policy)
         self._source = shown.source
-        return Staging("graph", shown.name, [*dataset.files, *shown.files], shown.caveats)
+        return Setup("graph", shown.name, [*dataset.files, *shown.files], shown.caveats)
 
-    def run_episode(self, episode_id: str, client: AgentClient, navigator_id: str) -> Played:
+    def run_episode(self, episode_id: str, client: AgentClient, navigator_id: str) -> EpisodeResult:
         """Play and score one episode."""
         episode = self._episodes[episode_id]
         if self._shift is not None:
@@ -63,7 +63,7 @@ class GraphBenchmark:
             row = objects.ids.index(outcome.object_id)
             direction = direction_of(float(objects.yaws[row]), float(objects.elevations[row]))
         trajectory = _trajectory(world.path, outcome, direction)
-        return Played(
+        return EpisodeResult(
             episode_id,
             instruction,
             world.path,
@@ -83,14 +83,14 @@ class GraphBenchmark:
         outcome = client.play(explore_instruction(navigator_id, building), world)
         return Exploration(building, self.dataset.graphs[building].length(world.path), outcome)
 
-    def truth(self, played: Played) -> Truth | None:
+    def truth(self, played: EpisodeResult) -> Truth | None:
         """Return how an episode's path stands to its goal, if it has one that is public."""
         episode = self._episodes[played.episode_id]
         if episode.absent or not self.dataset.labelled:
             return None
         return graph_truth(self.dataset, episode, played.trajectory)
 
-    def submission(self, played: Sequence[Played]) -> object:
+    def submission(self, played: Sequence[EpisodeResult]) -> object:
         """Return the leaderboard's list of entries."""
         trajectories = {
             each.episode_id: _trajectory(each.trajectory, each.outcome, each.direction)
@@ -98,7 +98,7 @@ class GraphBenchmark:
         }
         return submission(self.dataset, trajectories)
 
-    def maps(self, played: Sequence[Played]) -> Maps:
+    def maps(self, played: Sequence[EpisodeResult]) -> Maps:
         """Return the episodes' graphs and goals and, for a tour, the pictures at their ends."""
         episodes = (self._episodes[each.episode_id] for each in played)
         pictures = {each.episode_id: each.picture for each in played[:MAX_PICTURES] if each.picture}

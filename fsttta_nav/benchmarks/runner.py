@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from fsttta_nav.benchmarks.agent_client import AgentClient
-from fsttta_nav.benchmarks.benchmark import Benchmark, Played, episode_orders
+from fsttta_nav.benchmarks.benchmark import Benchmark, EpisodeResult, episode_orders
 from fsttta_nav.benchmarks.reporting.maps import MAPS_FILE
 from fsttta_nav.benchmarks.reporting.results import (
     SUBMISSION_FILE,
@@ -30,7 +30,7 @@ def evaluate(
     client: AgentClient,
     settings: EvaluationSettings,
     over_ros: bool = False,
-    after: Callable[[Played], None] | None = None,
+    after: Callable[[EpisodeResult], None] | None = None,
     reset: bool = True,
 ) -> dict[str, Any]:
     """Play every order, write the three output files, and return the contents of results.json.
@@ -41,16 +41,16 @@ def evaluate(
     agent = client.description
     if settings.explore_first and not agent.settings.memory:
         raise InputError("explore_first needs memory, or the map would be forgotten at once")
-    staging = benchmark.stage(agent)
+    setup = benchmark.prepare(agent)
     if not over_ros:  # the node gives its own warning
         warn_of_fallback(agent.settings.device)
     provenance = {
         **settings.model_dump(mode="json", exclude={"out", "record"}),
         **agent.settings.model_dump(mode="json"),
         "ros": over_ros,
-        "world": staging.world,
-        "view_source": staging.view_source,
-        "data_sha256": sha256_of(staging.files),
+        "world": setup.world,
+        "view_source": setup.view_source,
+        "data_sha256": sha256_of(setup.files),
         "policy_kind": agent.policy.kind,
         "policy_sha256": agent.policy.sha256,
         **agent.model_dump(include={"bundle_sha256", "device", "threads", "versions"}),
@@ -83,7 +83,7 @@ def evaluate(
     if agent.settings.adapt != "none" and not any(order.adaptation.fast for order in orders):
         _log.warning("%s made no update, so this is a frozen run", agent.settings.adapt)
     extras = [name for name in ("memory", "feedback") if getattr(agent.settings, name)]
-    caveats = (*staging.caveats, *(f"The benchmarks' rules forbid {each}." for each in extras))
+    caveats = (*setup.caveats, *(f"The benchmarks' rules forbid {each}." for each in extras))
     first = orders[0].played
     files = {SUBMISSION_FILE: benchmark.submission(first)}
     if (maps := benchmark.maps(first)).buildings:
@@ -91,7 +91,7 @@ def evaluate(
     return write_results(out, orders, files, provenance, caveats)
 
 
-def _without_the_full_picture(played: Played) -> Played:
+def _without_the_full_picture(played: EpisodeResult) -> EpisodeResult:
     """Drop the verdict's pixels, which would fill the memory in a long run."""
     if (verdict := played.outcome.verdict) is None:
         return played

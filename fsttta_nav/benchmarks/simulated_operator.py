@@ -5,7 +5,7 @@ from collections import deque
 import numpy as np
 
 from fsttta_nav.benchmarks.agent_client import AgentClient
-from fsttta_nav.benchmarks.benchmark import Played
+from fsttta_nav.benchmarks.benchmark import EpisodeResult
 from fsttta_nav.errors import InputError
 from fsttta_nav.settings import EvaluationSettings
 
@@ -18,7 +18,7 @@ class SimulatedOperator:
         self._random = np.random.default_rng([settings.seed, order, 1])
         self._waiting: deque[tuple[str, bool] | None] = deque()
 
-    def watch(self, played: Played) -> None:
+    def watch(self, played: EpisodeResult) -> None:
         """See an episode end, and deliver the report that is due."""
         if not played.metrics.keys() & {"sr", "denied"}:
             raise InputError("feedback needs episodes whose goals are known; choose another split")

@@ -22,11 +22,11 @@ class EvaluationSettings(SettingsModel):
     split: str = Field(
         "val_unseen",
         pattern=r"^[\w-]+(\+[\w-]+)*$",
-        description="Ignored for a tour and a scene. On a graph, A+B mixes two.",
+        description="The part of the data to play; A+B mixes two on a graph. A tour has no parts.",
     )
     out: Path = Field(Path("runs/sim"), description="The folder that the results are written to.")
-    orders: int = Field(1, ge=1, le=1000, description="Episode orders, each from a reset.")
-    first_order: int = Field(0, ge=0, le=999, description="The number of the first of them.")
+    orders: int = Field(1, ge=1, le=1000, description="Passes, each shuffled and from a reset.")
+    first_order: int = Field(0, ge=0, le=999, description="The number of the first such order.")
     by_building: bool = Field(False, description="Finish each building before the next.")
     seed: int = Field(0, ge=0, description="Shuffles the episodes.")
     limit: int = Field(0, ge=0, description="Episodes to keep after shuffling; 0 for all.")
@@ -35,18 +35,22 @@ class EvaluationSettings(SettingsModel):
         False, description="Map each building, unscored, before its episodes; needs `memory`."
     )
     corrupt: Literal["none", "dark", "noise", "blur", "glare", "mixed", "concepts"] = Field(
-        "none", description="A shift of what is seen: concepts for captions, the others for pixels."
+        "none", description="Spoils what is seen: concepts spoils captions, the others pixels."
     )
     wordings: str = Field(
         "", description="A JSON file of other wordings for a tour's instructions, used in turn."
     )
-    report_share: float = Field(1.0, ge=0, le=1, description="Of instructions that get feedback.")
+    report_share: float = Field(
+        1.0, ge=0, le=1, description="Share of the instructions that get feedback."
+    )
     report_errors: float = Field(0.0, ge=0, le=0.5, description="Share of feedback that is wrong.")
-    report_delay: int = Field(0, ge=0, le=99, description="Instructions by which it comes late.")
+    report_delay: int = Field(
+        0, ge=0, le=99, description="Instructions by which feedback comes late."
+    )
     view_features: str = Field(
         "", description="An HDF5 or LMDB store of view features; empty for the usual one."
     )
-    object_features: str = Field("", description="The same, of object features.")
+    object_features: str = Field("", description="Such a store of object features.")
     skyboxes: str = Field(
         "", description="Matterport3D's folder of scans, to show pixels on its graphs."
     )
@@ -57,7 +61,7 @@ class EvaluationSettings(SettingsModel):
         "", description="The folder that holds R2R-CE's mp3d/; empty for `data`/scene_datasets."
     )
     up_axis: Literal["auto", "y", "z"] = Field(
-        "auto", description="Of a .glb file; auto is z for R2R-CE, and else glTF's y."
+        "auto", description="Which axis of a .glb file is up; auto is z for R2R-CE, and else y."
     )
     instruction: str = Field(
         "", description="Your own words, for a scene or a generated house; empty for ours."
@@ -111,7 +115,9 @@ class ReplaySettings(SettingsModel):
 
     bag: Path = Field(description="A rosbag2 folder, or one .mcap or .db3 file.")
     out: Path = Field(Path("runs/replay"), description="The folder that the report is written to.")
-    instruction: str = Field("", description="Followed throughout a bag that holds none.")
+    instruction: str = Field(
+        "", description="The text to follow in a bag that holds no instruction."
+    )
     remap: Annotated[tuple[str, ...], Listed] = Field(
         (), description="Pairs such as `scan:=/front/scan`: our name, then the bag's."
     )
@@ -131,5 +137,5 @@ class LoadSettings(SettingsModel):
 
     out: Path = Field(Path("runs/load"), description="The folder that the results are written to.")
     minutes: float = Field(10.0, gt=0, le=1440, description="How long the camera streams.")
-    instructions: int = Field(1000, ge=10, le=10**6, description="How many are given.")
+    instructions: int = Field(1000, ge=10, le=10**6, description="How many instructions are given.")
     process: int = Field(0, description="The navigator's process id, which the command fills in.")

@@ -24,14 +24,16 @@ class NormalizationStudySettings(SettingsModel):
         ("crossmix", "random", "shuffle"), min_length=1, description="How corruptions are batched."
     )
     batch_size: Annotated[tuple[Annotated[int, Field(ge=1, le=1024)], ...], Listed] = Field(
-        (64, 16, 4), min_length=1, description="The first gives `accuracy`."
+        (64, 16, 4), min_length=1, description="Images in a batch; the first size gives `accuracy`."
     )
     limit: int = Field(0, ge=0, description="Images to keep after shuffling; 0 for all.")
-    severity: int = Field(5, ge=1, le=5, description="Of every corruption.")
+    severity: int = Field(5, ge=1, le=5, description="The strength of every corruption.")
     clean: str = Field("", description="Clean images by class, for SigLIP on ImageNet-C.")
     seed: int = Field(0, ge=0, description="Shuffles the images and the corruptions.")
     device: Literal["auto", "cpu", "cuda"] = Field("auto", description="Where to compute.")
-    precision: Literal["exact", "accurate", "fast"] = Field("exact", description="Of SigLIP.")
+    precision: Literal["exact", "accurate", "fast"] = Field(
+        "exact", description="The precision that SigLIP runs in."
+    )
     find: FindSettings = FindSettings()
 
 
@@ -41,7 +43,12 @@ class SpeedSettings(SettingsModel):
     out: Path = Field(Path("runs/speed"), description=_OUT)
     pairs: int = Field(30, ge=2, le=10_000, description="Interleaved rounds for each ratio.")
     panoramas: str = Field(
-        "", description="A folder of real ones, which adds `cosines`; empty for random textures."
+        "",
+        description="A folder of real panoramas, which adds `cosines`; empty for random textures.",
     )
-    instructions: int = Field(1000, ge=1, le=10**6, description="Served by the seasoned agent.")
-    places: int = Field(3000, ge=40, le=5000, description="In the large remembered building.")
+    instructions: int = Field(
+        1000, ge=1, le=10**6, description="Instructions that the seasoned agent has followed."
+    )
+    places: int = Field(
+        3000, ge=40, le=5000, description="Places in the large remembered building."
+    )

@@ -73,7 +73,7 @@ def test_the_demo_tells_a_find_and_a_not_found(demo, tmp_path, monkeypatch):
     (tmp_path / "results.json").write_bytes(b"earlier")
     *_, find, denial = run(*demo).out.split("\n\n")
     assert "Found: kitchen (90% sure" in find and "Failure after 0.0 m" in find
-    for words in ("Gives up", "Not found: garage", "nothing matched in 1 place", "Right after"):
+    for words in ("Gives up", "Not found: garage", "Nothing matched in 1 place", "Success after"):
         assert words in denial
     metrics = read_results(tmp_path)["metrics"]
     assert (metrics["denied"], metrics["precision"]) == (100, 0)

@@ -1,5 +1,6 @@
 """docs/settings.md, from the declarations: `python test/support/settings_page.py` rewrites it."""
 
+from functools import reduce
 from pathlib import Path
 
 from fsttta_nav.settings import EvaluationSettings, NodeSettings, constraints, declarations
@@ -10,20 +11,43 @@ from fsttta_nav.training.config import TrainingConfig
 PAGE = Path(__file__).parents[2] / "docs" / "settings.md"
 INTRODUCTION = """# Settings
 
-Each is a ROS parameter, with dots for nesting, and a `--set KEY=VALUE` on the command line. An
-unknown key is an error. The defaults under `fstta` are those of `adapt: fstta` with the `duet`
-preset; [adaptation.md](adaptation.md) says what the other choices change. `eval` and
-`sim.launch.py` choose `use_camera`, `waypoints.source` and `preset` to suit the benchmark.
+This page lists every setting. On the command line, give one as `--set KEY=VALUE`. A node takes the
+same names as ROS parameters. A dot marks nesting, so `camera.yaw` is the key `yaw` under `camera`
+in a parameter file. On the command line, a key that is not listed here is an error.
+
+In the column of defaults, *required* means that you must give a value, and *empty* that the setting
+has no value until you give one. `none` is a value like any other, and turns its feature off.
+
+The defaults under `fstta` are those that the node runs with, which belong to `adapt: fstta-robust`
+and `preset: duet`. Another `adapt` or `preset` changes them as [adaptation.md](adaptation.md)
+describes, and a value that you set yourself always wins.
+
+`eval` and `sim.launch.py` choose `use_camera`, `waypoints.source` and `preset` to suit the
+benchmark.
 """
 SECTIONS = {
-    "The navigator": NodeSettings,
-    "The bridge, `eval`, `score` and `demo`": EvaluationSettings,
-    "`replay`, which also takes the navigator's": ReplaySettings,
-    "`bench load`, which also takes the navigator's": LoadSettings,
-    "`bench speed`, which also takes the agent's": SpeedSettings,
+    "The navigator node": NodeSettings,
+    "The simulator bridge, `eval`, `score` and `demo`": EvaluationSettings,
+    "`replay`, which also takes the navigator's settings": ReplaySettings,
+    "`bench load`, which also takes the navigator's settings": LoadSettings,
+    "`bench speed`, which also takes the agent's settings": SpeedSettings,
     "`bench find`": NormalizationStudySettings,
     "`train`": TrainingConfig,
 }
+
+
+def default_of(model, name):
+    """A group's default may differ from that of its class, as `fstta`'s does."""
+    first, *inner = name.split(".")
+    return reduce(getattr, inner, model.model_fields[first].default)
+
+
+def spelled(default):
+    if default in ("", None, ()):
+        return "*empty*"
+    values = default if isinstance(default, tuple) else [default]
+    words = (str(each).lower() if isinstance(each, bool) else str(each) for each in values)
+    return f"`{', '.join(words)}`"
 
 
 def page():
@@ -31,9 +55,7 @@ def page():
     for title, model in SECTIONS.items():
         lines += [f"## {title}", "", "| Key | Default | Range | Meaning |", "|---|---|---|---|"]
         for name, field in sorted(declarations(model), key=lambda each: "." in each[0]):
-            unset = field.is_required() or field.default in ("", None, ())
-            values = field.default if isinstance(field.default, tuple) else [field.default]
-            default = "" if unset else f"`{', '.join(map(str, values)).lower()}`"
+            default = "*required*" if field.is_required() else spelled(default_of(model, name))
             lines.append(f"| `{name}` | {default} | {constraints(field)} | {field.description} |")
         lines.append("")
     return "\n".join(lines)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fsttta_nav.benchmarks.agent_client import AgentClient
-from fsttta_nav.benchmarks.benchmark import Exploration, Played, Staging, explore_instruction
+from fsttta_nav.benchmarks.benchmark import EpisodeResult, Exploration, Setup, explore_instruction
 from fsttta_nav.benchmarks.continuous.episodes import Episode, Episodes, path_truth, score_path
 from fsttta_nav.benchmarks.continuous.submissions import submission
 from fsttta_nav.benchmarks.datasets.matterport import connectivity_file
@@ -51,14 +51,14 @@ class ContinuousBenchmark:
         self._looks: dict[str, Callable[[Pose], Sight]] = {}
         self._narrator: Narrator | None = None
 
-    def stage(self, agent: AgentDescription) -> Staging:
+    def prepare(self, agent: AgentDescription) -> Setup:
         """Render for an agent with a camera. Show another what its nearest viewpoint stores."""
         self._check(agent)
         data, settings = self._data, self._settings
         caveats = (_NOT_HABITAT,) if data.scanned else ()
-        staging = Staging("mesh", "pixels", data.files, caveats)
+        setup = Setup("mesh", "pixels", data.files, caveats)
         if not self._meshes:
-            staging = replace(staging, world="corridors", caveats=(*caveats, _OF_CORRIDORS))
+            setup = replace(setup, world="corridors", caveats=(*caveats, _OF_CORRIDORS))
         self._shift = pixel_shift(settings, agent.settings.use_camera)
         if agent.settings.use_camera:
             depth = agent.settings.waypoints.source == "depth"
@@ -68,16 +68,16 @@ class ContinuousBenchmark:
                 from fsttta_nav.benchmarks.reporting import narrator
 
                 self._narrator = narrator.Narrator(settings.out.expanduser())
-            return staging
+            return setup
         shown, files = open_stored_views(data.sites, settings, agent.policy), []
         for building in data.sites:
             files.append(connectivity_file(settings.data_path, building))
             graph = read_connectivity(files[-1])
             self._looks[building] = NearestViewpoint(building, graph, shown.source)
         files = [*data.files, *files, *shown.files]
-        return Staging(staging.world, shown.name, files, staging.caveats + shown.caveats)
+        return Setup(setup.world, shown.name, files, setup.caveats + shown.caveats)
 
-    def run_episode(self, episode_id: str, client: AgentClient, navigator_id: str) -> Played:
+    def run_episode(self, episode_id: str, client: AgentClient, navigator_id: str) -> EpisodeResult:
         """Play and score one episode."""
         episode = self._episodes[episode_id]
         instruction, world = replace(episode.instruction, id=navigator_id), self._world(episode)
@@ -95,7 +95,7 @@ class ContinuousBenchmark:
         if self._settings.benchmark == "houses" and (episode.absent or episode.goal):
             metrics |= score_verdict(outcome.ending, metrics.get("sr"))
         goals = (str(episode.goal),)
-        played = Played(episode_id, instruction, poses.tolist(), outcome, metrics, goals)
+        played = EpisodeResult(episode_id, instruction, poses.tolist(), outcome, metrics, goals)
         if self._narrator is not None:
             self._narrator.end(played)
         return played
@@ -108,7 +108,7 @@ class ContinuousBenchmark:
         steps = np.diff([pose.position for pose in world.path], axis=0)
         return Exploration(building, float(np.linalg.norm(steps, axis=1).sum()), outcome)
 
-    def truth(self, played: Played) -> Truth | None:
+    def truth(self, played: EpisodeResult) -> Truth | None:
         """Return how an episode's path stands to its goal, if it has one that can be reached."""
         goal, site = (
             self._episodes[played.episode_id].goal,
@@ -119,11 +119,11 @@ class ContinuousBenchmark:
         truth = path_truth(site.walkable, goal, np.array(played.trajectory)[:, :3])
         return truth if np.isfinite(truth.distances).all() else None
 
-    def submission(self, played: Sequence[Played]) -> object:
+    def submission(self, played: Sequence[EpisodeResult]) -> object:
         """Return the episodes' states, in R2R-CE's format."""
         return submission(played)
 
-    def maps(self, played: Sequence[Played]) -> Maps:
+    def maps(self, played: Sequence[EpisodeResult]) -> Maps:
         """Return nothing to draw on, since these paths are given as positions."""
         return Maps()
 

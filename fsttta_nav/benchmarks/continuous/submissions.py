@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat
 
-from fsttta_nav.benchmarks.benchmark import Played
+from fsttta_nav.benchmarks.benchmark import EpisodeResult
 from fsttta_nav.benchmarks.continuous.episodes import Episodes, score_path
 from fsttta_nav.benchmarks.scoring.submissions import average_submitted
 from fsttta_nav.errors import InputError
@@ -22,7 +22,7 @@ class _State(BaseModel):
     stop: bool
 
 
-def submission(played: Sequence[Played]) -> dict[str, list[dict[str, Any]]]:
+def submission(played: Sequence[EpisodeResult]) -> dict[str, list[dict[str, Any]]]:
     """Return each episode's states in Habitat's frame. A last one says that the agent stopped."""
     entries = {}
     for each in played:

@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image
 
 from fsttta_nav.benchmarks.agent_client import Watcher
-from fsttta_nav.benchmarks.benchmark import Played
+from fsttta_nav.benchmarks.benchmark import EpisodeResult
 from fsttta_nav.benchmarks.continuous.episodes import Episode
 from fsttta_nav.benchmarks.reporting.frames import Painter
 from fsttta_nav.benchmarks.reporting.results import ANIMATION_FILE, RUN_FILES, keep_earlier
@@ -45,10 +45,10 @@ class Narrator:
 
         return watch
 
-    def end(self, played: Played) -> None:
+    def end(self, played: EpisodeResult) -> None:
         """Say how the episode went."""
         verdict, (score, right) = played.outcome.verdict, _score(played)
-        lines = [_claim(verdict), printable(verdict.detail)] if verdict else []
+        lines = [_claim(verdict), _capitalized(printable(verdict.detail))] if verdict else []
         for line in filter(None, [*lines, score]):
             print(f"  {line.rstrip('.')}.", flush=True)
         if not self._drawing:
@@ -102,18 +102,22 @@ def _sight(sensors: Sensors, decision: Decision) -> str:
     return " That way: " + ", ".join(facing.concepts[:3])
 
 
+def _capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def _claim(verdict: Verdict) -> str:
     claim = "Found" if verdict.found else "Not found"
     return f"{claim}: {printable(verdict.target)} ({verdict.confidence:.0%} sure of being there)"
 
 
-def _score(played: Played) -> tuple[str, bool | None]:
+def _score(played: EpisodeResult) -> tuple[str, bool | None]:
     """Say how the episode stands to the truth, and whether that is good."""
     metrics = played.metrics
     walked = f"after {metrics['tl']:.1f} m"
     if "denied" in metrics:
         right = bool(metrics["denied"])
-        return f"{'Right' if right else 'Failure'} {walked}: the house has no such room", right
+        return f"{'Success' if right else 'Failure'} {walked}: the house has no such room", right
     if "sr" not in metrics:
         return f"Ended {walked}; the goal is not known, so it is not scored", None
     if not metrics["sr"]:

@@ -12,7 +12,7 @@ from statistics import fmean
 from typing import Any
 from zlib import crc32
 
-from fsttta_nav.benchmarks.benchmark import Exploration, Played
+from fsttta_nav.benchmarks.benchmark import EpisodeResult, Exploration
 from fsttta_nav.benchmarks.reporting.breakdown import breakdown
 from fsttta_nav.benchmarks.reporting.episode_records import EPISODES_FILE, EpisodeRecord
 from fsttta_nav.benchmarks.reporting.maps import MAPS_FILE
@@ -34,7 +34,7 @@ class Order:
     """One pass over the episodes, from a reset."""
 
     number: int
-    played: list[Played] = field(default_factory=list)
+    played: list[EpisodeResult] = field(default_factory=list)
     seconds: list[float] = field(default_factory=list)  # for each episode
     drifts: list[float] = field(default_factory=list)  # after each
     explorations: list[Exploration] = field(default_factory=list)

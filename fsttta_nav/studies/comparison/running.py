@@ -66,7 +66,7 @@ def execute(run: Run) -> dict[str, bytes]:
                 earlier = read_benchmark(
                     settings.model_copy(update={"split": run.entry.first_adapt_on})
                 )
-                earlier.stage(client.description)
+                earlier.prepare(client.description)
                 stream = episode_orders(earlier.instructions, settings)[settings.first_order]
                 for place, each in enumerate(stream):
                     earlier.run_episode(each.id, client, f"earlier-{place}")

@@ -68,7 +68,7 @@ def _groups(row: Row) -> Table:
     for key, word in (("by_tag", "Tag"), ("by_building", "Building")):
         listed = list(whole[key].items())[:_MAX_GROUPS]
         groups += [(f"{word} {name}", figures, "by_target") for name, figures in listed]
-    table = [["Episodes", "Count", *map(str.upper, RATES), "Calibration"]]
+    table = [["Episodes", "Count", *map(str.upper, RATES), "Calibration error"]]
     for label, figures, clusters in groups:
         stopped = figures["calibration"].get("stopped")
         rates = (_rate(figures, name, clusters) for name in RATES)
