@@ -61,7 +61,7 @@ def _gains(rows: list[Row]) -> Table:
 
 
 def _groups(row: Row) -> Table:
-    whole = breakdown(row.records) | {"episodes": row.results[0].episodes}
+    whole: dict[str, Any] = breakdown(row.records) | {"episodes": row.results[0].episodes}
     groups = [("All", whole, "by_target")]
     if len(whole["by_building"]) > 1:
         groups.append(("All, intervals by building", whole, "by_building"))
