@@ -24,6 +24,12 @@ from fsttta_nav.errors import InputError, one_line, printable
 MAX_JSON_BYTES = 256 * 2**20
 MAX_YAML_BYTES = 2**20
 _MAX_YAML_DEPTH = 50
+_YAML_SLIPS = {
+    rb"^ *\t": "it is indented with a tab; use spaces",
+    rb"(^ *|:)\xc2\xa0": "there is a no-break space, as from a web page; type a plain one",
+    rb"^```": "remove the ``` lines, which are Markdown",
+    rb"^\s*//": "a comment begins with #, not //",
+}
 _LOCKING_SECONDS = 10
 # Formats that users bring in place of the right one, by their first bytes.
 _SIGNATURES = {
@@ -161,8 +167,9 @@ def _reading_yaml(path: Path) -> Iterator[bytes]:
         yield content
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
-        tabbed = re.match(rb" *\t", b"".join(content.splitlines()[line : line + 1]))
-        cause = "it is indented with a tab; use spaces" if tabbed else printable(str(error.problem))
+        near = b"\n".join(content.splitlines()[max(0, line - 1) : line + 1])
+        slips = (cause for sign, cause in _YAML_SLIPS.items() if re.search(sign, near, re.M))
+        cause = next(slips, printable(str(error.problem)))
         raise InputError(f"{path} is not valid YAML: line {line + 1}: {cause}") from error
     except yaml.YAMLError as error:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from error

@@ -83,6 +83,8 @@ LEVELS = "".join(f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in
         ("a: {b: 1, b: 2}", "'b' is given twice"),
         ("[" * 60, "nested deeper"),
         ("a:\n\tb: 1", "line 2: .*tab"),
+        ("a:\xa01\nb: 2", "no-break space"),
+        ("```yaml\na: 1\n```", "Markdown"),
         ("a: caf\udce9", "UTF-8"),
     ],
     ids=lambda each: each[:12].encode(errors="replace").decode(),

@@ -33,6 +33,7 @@ def free_space_from_scan(scan: Scan, pose: Pose, settings: WaypointSettings) -> 
     too_close = ranges == -np.inf
     ranges[too_close] = scan.range_min
     own = _own_body(mount + ranges[:, None] * beams, settings.robot_radius)
+    own &= settings.sees_own_body
     ranges[too_close] = min(scan.range_min, _THINNEST)
     ranges[own | ((ranges < scan.range_min) & ~too_close)] = np.nan
     _see_past_posts(swept, ranges, own)

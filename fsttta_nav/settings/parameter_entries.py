@@ -52,6 +52,8 @@ def _events(path: Path) -> Iterator[Any]:
     for event in yaml_events(path):
         if isinstance(event, yaml.AliasEvent):
             raise InputError(f"{path}: {line_of(event)}: ROS takes no aliases; write the value out")
+        if isinstance(event, yaml.ScalarEvent) and not event.style and ":\xa0" in event.value:
+            raise InputError(f"{path}: {line_of(event)}: type a plain space for the no-break space")
         yield event
 
 

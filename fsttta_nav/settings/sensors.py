@@ -44,6 +44,9 @@ class WaypointSettings(SettingsModel):
     nan_range: _Meaning = Field(
         "unknown", description="What NaN means. Some drivers write it where nothing is in range."
     )
+    sees_own_body: bool = Field(
+        True, description="Take lone returns inside robot_radius for parts of the robot."
+    )
     camera_height: float = Field(
         1.25, ge=0.1, le=5, description="Metres from the floor to the camera."
     )

@@ -135,6 +135,12 @@ def test_the_robots_own_posts_change_no_waypoint(value, first, beams):
     np.testing.assert_allclose(waypoints(scan), expected, atol=0.01)
 
 
+def test_posts_are_obstacles_to_a_lidar_that_has_a_clear_view():
+    scan = scan_of(HALL)
+    scan.ranges[90::180] = 0.14
+    assert len(waypoints(scan, sees_own_body=False)) == 0
+
+
 def test_nothing_is_assumed_behind_a_wide_part_of_the_robot():
     scan = scan_of(HALL)
     scan.ranges[:90] = scan.ranges[-90:] = 0.14

@@ -52,7 +52,7 @@ def read_goals(path: Path) -> dict[str, Goal]:
     content = read_yaml(path.expanduser(), as_text=True)  # else the id 7_1 would be 71
     if not isinstance(content, dict):
         content = {"goals": content}
-    if (version := content.pop("format", FORMAT)) != FORMAT:
+    if (version := content.pop("format", FORMAT)) not in (FORMAT, f"{FORMAT}.0"):
         raise InputError(f"{path} has format {version!r:.20}; this version reads format {FORMAT}")
     shared = {name: content.pop(name) for name in _SHARED if name in content}
     if "goals" in content and len(content) > 1:
