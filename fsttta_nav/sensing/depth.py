@@ -48,7 +48,7 @@ def free_space_from_depth(depth: Depth, pose: Pose, settings: WaypointSettings) 
     beside = (floor_at[:, 0] > blind).nonzero()[0]
     free[too_close[beside].any(0)] = settings.robot_radius
     outline = free[:, None] * unit_vectors(bearings)
-    gaps = _describe_floor(above[down][beside], tolerance)
+    gaps = _describe_floor(above[down][beside].astype(np.float64), tolerance)
     return FreeSpace(outline, pose, settings.robot_radius, gaps)
 
 

@@ -85,7 +85,8 @@ def _check_textures(stream: BinaryIO, path: Path) -> None:
 def _lies_on_its_side(parts: list[trimesh.Trimesh]) -> bool:
     """Whether the vertical looks wrong. Buildings are flat, and have more floor than wall."""
     _, depth, height = np.ptp(np.concatenate([part.bounds for part in parts]), axis=0)
-    _, walls, floors = sum(part.area_faces @ (np.abs(part.face_normals) > 0.9) for part in parts)
+    areas = [part.area_faces @ (np.abs(part.face_normals) > 0.9) for part in parts]
+    _, walls, floors = np.sum(areas, axis=0)
     return bool(height > _TALLEST_ROOM and walls > 1.3 * floors) or bool(height > depth)
 
 
