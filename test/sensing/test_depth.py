@@ -66,3 +66,14 @@ def test_an_overhang_blocks_only_below_the_robots_top(height, free):
 def test_a_depth_image_that_is_no_panorama_is_refused():
     with pytest.raises(InputError, match="640x480"):
         reach(np.ones((480, 640), np.float32), AHEAD)
+
+
+def test_missing_readings_and_a_wrong_height_are_named():
+    def gaps(depth, **settings):
+        return free_space_from_depth(depth, Pose((0, 0, 0), 0), WaypointSettings(**settings)).gaps
+
+    half_blind = room()
+    half_blind[:, :360] = 0
+    assert gaps(room()) == ""
+    assert gaps(half_blind).startswith("50% of the depth pixels")
+    assert "camera_height" in gaps(room(), camera_height=2.0)
