@@ -4,7 +4,7 @@ std_msgs/Header header       # the world frame, and the stamp of the pose that i
 string instruction_id
 uint32 step                  # from 0
 Place[] route                # along known edges, without the present place
-Ending ending                # NONE, unless the instruction ends with the route
+Ending ending                # NONE, unless the instruction ends with the route; its detail is the verdict's
 string object_id             # the chosen object, if any, on a final decision
 float32 confidence           # the probability of the policy's most likely action
 float32 entropy              # of the policy's action distribution, in nats

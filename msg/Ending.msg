@@ -1,7 +1,7 @@
 # Why an instruction ended.
 
 uint8 NONE=0          # it has not ended
-uint8 STOPPED=1       # the policy chose to stop
+uint8 STOPPED=1       # it did what was asked; after a search, it believes that it is at the goal
 uint8 STEP_LIMIT=2    # the decisions ran out, and the robot went to the best place it had seen
 uint8 TIME_LIMIT=3
 uint8 NO_PROGRESS=4   # a waypoint was not reached in time

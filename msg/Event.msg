@@ -6,7 +6,7 @@ uint8 ENDED=2
 uint8 RESET=3       # all that had been learned was forgotten
 uint8 SUCCEEDED=4   # an operator's report on an earlier instruction
 uint8 FAILED=5
-uint8 UNMAPPED=6    # remembered positions were dropped, since the odometry had restarted
+uint8 UNMAPPED=6    # remembered positions in the header's frame were dropped, since the odometry had jumped
 
 std_msgs/Header header     # of LOOKED: the world frame, and the stamp of the pose
 uint8 kind

@@ -1,6 +1,6 @@
-# Whether a search has found its target. It follows the final Decision, which has the same header.
+# Whether a search has found its target. It is sent when the search has ended at its answer.
 
-std_msgs/Header header   # the world frame, and the stamp of the pose that it was made at
+std_msgs/Header header   # the world frame, and the stamp of the robot's last pose
 string instruction_id
 string target            # what was searched for
 bool found

@@ -1,7 +1,7 @@
 # One hop to drive, or the end of an instruction.
 
-uint8 MOVE=0   # drive in a straight line to `pose`
-uint8 STOP=1   # the instruction has ended, for whatever reason; stay at `pose`
+uint8 MOVE=0   # drive in a straight line to `pose`; at the robot's own position, turn
+uint8 STOP=1   # the instruction has ended, for whatever reason; stand still, and do not drive to `pose`
 
 std_msgs/Header header    # the world frame, and the stamp of the pose that the hop starts from
 string instruction_id

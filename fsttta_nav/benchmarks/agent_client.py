@@ -5,11 +5,18 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from fsttta_nav.navigation.agent import Agent
+from fsttta_nav.navigation.motion.poses import NANOSECONDS, StampedPose
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
 from fsttta_nav.navigation.supervisor import Hop, State, Supervisor
 from fsttta_nav.records import Decision, Ending, Instruction, Sensors, Verdict
-from fsttta_nav.settings.node import SIMULATED_STALL_TIMEOUT, STANDING_SECONDS, SupervisorSettings
-from fsttta_nav.sim.world import World
+from fsttta_nav.sensing.transforms import Transform
+from fsttta_nav.settings.node import (
+    SIMULATED_STALL_TIMEOUT,
+    STANDING_SECONDS,
+    STEP_SECONDS,
+    SupervisorSettings,
+)
+from fsttta_nav.sim.world import World, make_hop
 
 Watcher = Callable[[Sensors, Decision], None]
 
@@ -63,24 +70,23 @@ class DirectClient:
 
     def play(self, instruction: Instruction, world: World, watch: Watcher | None = None) -> Outcome:
         """Alternate between deciding and moving."""
-        robot = _Robot()
-        limits = SupervisorSettings(stall_timeout=SIMULATED_STALL_TIMEOUT)
-        supervisor = Supervisor(robot, limits, clock=lambda: 0.0)
+        robot = _SimulatedRobot(world)
+        supervisor = robot.supervisor
         supervisor.start(instruction)
         self._agent.start(instruction)
+        robot.pass_time(STEP_SECONDS)
         while supervisor.ending is None:
-            if supervisor.state is State.WAITING:
-                sensors = replace(world.sense(), last_move=supervisor.last_move)
-                supervisor.sensors_ready(sensors.pose)
-                decision = self._agent.step(sensors)
-                if watch is not None:
-                    watch(sensors, decision)
-                supervisor.decided(decision)
+            if supervisor.state is State.MOVING:
+                robot.make_hop()
                 continue
-            world.move(robot.hops.pop().remaining[0])
-            supervisor.moved(world.pose, 0.0)
-            if not robot.hops:  # else it has arrived, and has been given the next hop
-                supervisor.moved(world.pose, STANDING_SECONDS)
+            sensors = replace(world.sense(), last_move=supervisor.last_move)
+            supervisor.sensors_ready(sensors.pose)
+            decision = self._agent.step(sensors)
+            if watch is not None:
+                watch(sensors, decision)
+            supervisor.decided(decision)
+            if supervisor.state is State.WAITING:  # it wants to look again
+                robot.pass_time(STEP_SECONDS)
         self._agent.finish(supervisor.ending)
         if not supervisor.ending.completed:
             return Outcome(supervisor.ending, supervisor.decisions)
@@ -89,12 +95,30 @@ class DirectClient:
         )
 
 
-class _Robot:
-    def __init__(self) -> None:
-        self.hops: list[Hop] = []  # not yet driven
+class _SimulatedRobot:
+    """Gives the supervisor the poses and the times that the bridge gives a node."""
+
+    def __init__(self, world: World) -> None:
+        self._world, self._seconds = world, 0.0
+        self._hops: list[Hop] = []  # not yet made
+        limits = SupervisorSettings(stall_timeout=SIMULATED_STALL_TIMEOUT)
+        self.supervisor = Supervisor(self, limits, lambda: self._seconds)
+
+    def pass_time(self, seconds: float) -> None:
+        self._seconds += seconds
+        transform = Transform(self._world.pose.position, self._world.orientation)
+        self.supervisor.located(StampedPose(round(self._seconds * NANOSECONDS), "map", transform))
+        self.supervisor.tick()
+
+    def make_hop(self) -> None:
+        hop = self._hops.pop()
+        make_hop(self._world, hop.remaining[0], hop.goal.yaw)
+        self.pass_time(STEP_SECONDS)
+        if self.supervisor.state is State.MOVING and not self._hops:  # it has collided
+            self.pass_time(STANDING_SECONDS)
 
     def drive(self, hop: Hop) -> None:
-        self.hops.append(hop)
+        self._hops.append(hop)
 
     def halt(self) -> None:
         """Do nothing: a simulated move is over at once."""

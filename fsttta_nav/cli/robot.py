@@ -20,24 +20,32 @@ def say(
     timeout: Annotated[
         float, typer.Option(min=0.1, help="Seconds to wait for a silent navigator.")
     ] = 10.0,
+    picture: Annotated[
+        Path | None, typer.Option(help="A .jpg or .png file for the picture behind the verdict.")
+    ] = None,
 ) -> None:
     """Send an instruction to a running navigator, and follow its progress. Ctrl-C cancels it.
 
-    The exit status is 0 if the policy chose to stop, and 1 after any other ending.
+    The exit status is 0 if the instruction ends `stopped`, and 1 after any other ending.
     """
     text = Instruction("to say", " ".join(instruction)).text
+    if picture is not None and picture.suffix.lower() not in (".jpg", ".jpeg", ".png"):
+        raise InputError(f"{picture} must be a .jpg or a .png file")
+    if picture is not None and not picture.parent.is_dir():
+        raise InputError(f"the folder {picture.parent} does not exist")
     if missing := missing_ros():
         raise InputError(f"say needs {missing}")
 
     from fsttta_nav.ros.say import say
 
-    raise typer.Exit(0 if say(text, namespace, timeout) else 1)
+    raise typer.Exit(0 if say(text, namespace, timeout, picture) else 1)
 
 
 def replay(
     bag: Annotated[Path, typer.Argument(help=ReplaySettings.model_fields["bag"].description)],
     out: Annotated[str | None, option(ReplaySettings, "out")] = None,
     instruction: Annotated[str | None, option(ReplaySettings, "instruction")] = None,
+    goals: Annotated[str | None, option(ReplaySettings, "goals")] = None,
     remap: Annotated[
         list[str] | None,
         typer.Option(metavar="OURS:=THEIRS", help="Read a topic from another; may be repeated."),
@@ -50,6 +58,7 @@ def replay(
     policy: options.Policy = None,
     device: options.Device = None,
     params_files: options.ParameterFiles = None,
+    namespace: options.Namespace = None,
     overrides: options.Overrides = None,
 ) -> None:
     """Run the navigator over a rosbag2, and compare its decisions with what was recorded."""
@@ -57,11 +66,12 @@ def replay(
         Instruction("to replay", instruction)
     given = {"bag": bag, "out": out, "instruction": instruction, "remap": remap, "policy": policy}
     given |= {"methods": adapt and ",".join(adapt), "normalize": normalize, "device": device}
+    given |= {"goals": goals}
     settings, values = split_settings(ReplaySettings, options.gather(overrides, given))
     if frozen:
         values |= {"adapt": settings.methods[-1]} if settings.methods else {}
         options.freeze(values)
-    values = options.from_files(params_files) | values
+    values = options.from_files(params_files, namespace) | values
 
     from fsttta_nav.ros.bags.replay import replay
 

@@ -2,17 +2,29 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum
 from typing import Protocol
 
-from fsttta_nav.geometry import yaw_between
+from fsttta_nav.geometry import wrap, yaw_between
+from fsttta_nav.navigation.motion.hops import Hop, gap_between, has_arrived
+from fsttta_nav.navigation.motion.jumps import Drive, JumpDetector
+from fsttta_nav.navigation.motion.poses import NANOSECONDS, REWIND, PoseHistory, StampedPose
 from fsttta_nav.records import Decision, Ending, Instruction, MoveResult, Place, Pose
 from fsttta_nav.settings import SupervisorSettings
 
-_STOREY = 1.5  # metres of height within which a pose is on a waypoint's floor
-_STILL = 0.1  # metres; a robot that stays within this has not moved
+__all__ = ["Hop", "Robot", "Searcher", "State", "Supervisor"]
+
+_STILL = 0.1  # metres, or in a turn radians; a robot that stays within this has not moved
 _MAX_BLOCKED_MOVES = 3  # in a row
+_FRESH_SECONDS = 0.3  # a robot may have driven on from a pose that is older
+_LEAST_TURN = math.radians(10)
+_TURN_TOLERANCE = math.radians(15)  # Nav2 stops turning within 0.25 radians
+_DETAILS = {
+    Ending.STOPPED: "the policy chose to stop",
+    Ending.STEP_LIMIT: "the decisions ran out; this is the best place seen",
+    Ending.BLOCKED: "there is nowhere to go from here",
+    Ending.NOT_FOUND: "nothing matched well enough",
+}
 
 
 class State(Enum):
@@ -23,15 +35,6 @@ class State(Enum):
     DECIDING = "deciding"
     MOVING = "moving"
     ENDED = "ended"
-
-
-@dataclass(frozen=True)
-class Hop:
-    """One straight move."""
-
-    goal: Pose  # faces the direction of travel
-    remaining: tuple[Place, ...]  # of the decision's route, beginning with this hop
-    decision: Decision
 
 
 class Robot(Protocol):
@@ -47,24 +50,35 @@ class Robot(Protocol):
         """Close the instruction. The robot is at rest, or has been told to halt."""
 
 
-def has_arrived(origin: Pose, pose: Pose, target: Place, tolerance: float) -> bool:
-    """Whether a hop from `origin` is within `tolerance` metres of its target, on the same floor."""
-    x, y, z = target.position
-    # A scan gives a waypoint the robot's own height, though stairs may lead to it.
-    climb = max(_STOREY, math.dist(origin.position[:2], (x, y)))
-    return math.dist(pose.position[:2], (x, y)) <= tolerance and abs(pose.position[2] - z) <= climb
+class Searcher(Protocol):
+    """Whoever makes the decisions, and must hear when positions have lost their meaning."""
+
+    def forget_places(self, frame: str) -> None:
+        """Drop all that is remembered by its position in a frame."""
+
+    def restart_search(self) -> None:
+        """Begin the present instruction again, with an empty map."""
 
 
 class Supervisor:
     """Hands out a decision's route one hop at a time, and ends every task with a reason.
 
+    Given every pose through `located`, it also watches for jumps and for the loss of the pose.
     An event that does not fit the state, such as a decision after a cancellation, is ignored.
     """
 
     def __init__(
-        self, robot: Robot, settings: SupervisorSettings, clock: Callable[[], float]
+        self,
+        robot: Robot,
+        settings: SupervisorSettings,
+        clock: Callable[[], float],
+        *,
+        searcher: Searcher | None = None,
+        pose_input: str = "a new pose",  # in the words of an ending that has waited for one
     ) -> None:
-        self._robot, self._settings, self._clock = robot, settings, clock
+        self._robot, self._clock, self._searcher = robot, clock, searcher
+        self.settings = settings  # may be replaced between instructions
+        self.controller_judges_arrival = False  # and reports it through `move_ended`
         self.state = State.IDLE
         self.instruction: Instruction | None = None
         self.decision: Decision | None = None  # the latest of this instruction
@@ -72,11 +86,18 @@ class Supervisor:
         self.detail = ""
         self.waiting_for = ""
         self.last_move = MoveResult.REACHED
+        self.poses = PoseHistory()
+        self.last_pose: StampedPose | None = None  # however old
+        self.not_before = 0  # a stamp; older sensor data shows where the robot used to be
+        self._jumps = JumpDetector()
+        self._pose_input = self._lacking_pose = pose_input
+        self._frame: str | None = None  # of the instruction's map, once it has one
+        self._pose = Pose((0.0, 0.0, 0.0), 0.0)  # at which the latest decision was made
+        self._drive: Drive | None = None
         self._blocked_moves, self._cause = 0, ""  # in a row, and why the last failed
         self._last_motion: tuple[Pose, float] | None = None  # in this hop, with its stamp
-        self._remaining: tuple[Place, ...] = ()
-        self._pose: Pose | None = None
         self._began = self._state_began = 0.0
+        self._now = self._located_at = self._halt_owed_until = -math.inf
 
     @property
     def busy(self) -> bool:
@@ -88,11 +109,27 @@ class Supervisor:
         """How many decisions this instruction has had."""
         return self.decision.step + 1 if self.decision else 0
 
-    def start(self, instruction: Instruction) -> None:
+    @property
+    def fresh_pose(self) -> StampedPose | None:
+        """The pose, if it is so new that a goal at it halts the robot and does not fetch it back.
+
+        After a halt without one, `Robot.halt` is called again when the next pose comes.
+        """
+        return self.last_pose if 0 <= self._clock() - self._located_at <= _FRESH_SECONDS else None
+
+    @property
+    def halt_owed(self) -> bool:
+        """Whether a halt still waits for a fresh pose."""
+        return self._clock() <= self._halt_owed_until
+
+    def start(self, instruction: Instruction, not_before: int = 0) -> None:
         """Begin an instruction, pre-empting the one in progress."""
+        self._read_clock()
         self.end(Ending.PREEMPTED, "a newer instruction took over")
         self.instruction, self.decision, self.ending, self.detail = instruction, None, None, ""
         self._began, self.last_move, self._blocked_moves = self._clock(), MoveResult.REACHED, 0
+        self.not_before = not_before
+        self.poses.expect_a_step()
         self._enter(State.WAITING)
 
     def sensors_missing(self, what: str) -> None:
@@ -100,84 +137,169 @@ class Supervisor:
         if self.state is State.WAITING:
             self.waiting_for = what
 
+    def agent_busy(self) -> None:
+        """Note that it is not the sensors that keep a decision from being made."""
+        if self.state is State.WAITING:
+            self._state_began = self._clock()
+
     def sensors_ready(self, pose: Pose) -> None:
         """Note that a decision is being made at `pose`."""
         if self.state is State.WAITING:
-            self._pose = pose
+            self._pose, self._drive = pose, None
+            self._frame = self.last_pose.frame if self.last_pose else None
             self._enter(State.DECIDING)
 
     def decided(self, decision: Decision) -> None:
-        """Carry out a decision."""
+        """Carry out a decision. One with no route and no ending asks for new sensor data."""
         if self.state is State.DECIDING:
-            self.decision, self._remaining = decision, decision.route
-            self._go_on()
+            self.decision = decision
+            if not decision.route and self.last_pose is not None:
+                self.not_before = self.last_pose.stamp + 1
+            self._go_on(self._pose, decision.route)
+
+    def pose_missing(self, what: str) -> None:
+        """Note why the odometry gives no pose."""
+        self._lacking_pose = what
+
+    def located(self, pose: StampedPose, *, stepped: bool = False) -> None:
+        """Take every pose that is measured. `stepped` says that a simulator put the robot there."""
+        self._read_clock()
+        before = self.poses.newest
+        if before is not None and before.stamp - REWIND <= pose.stamp <= before.stamp:
+            stuck = f"its stamps do not advance from {before.stamp / NANOSECONDS:.3f} s"
+            self._lacking_pose = f"{self._pose_input} ({stuck})"
+            return
+        self.last_pose, self._located_at, self._lacking_pose = pose, self._now, self._pose_input
+        if before is not None and (pose.stamp < before.stamp or pose.frame != before.frame):
+            self._lose_track(before, pose)
+            before = None
+        self.poses.add(pose, self.settings)
+        if self.halt_owed:
+            self._halt()
+        if before and not stepped and self._jumps.observe(before, pose, self._drive, self.settings):
+            self._take_jump(pose)
+        elif self.state is State.MOVING and not self.controller_judges_arrival:
+            self.not_before = pose.stamp
+            self.moved(pose.level, pose.stamp / NANOSECONDS)
 
     def moved(self, pose: Pose, stamp: float) -> None:
-        """Take a pose measured since the present hop began, at `stamp` seconds."""
-        if self.state is not State.MOVING:
+        """In place of `located`: take a pose measured since the hop began, at `stamp` seconds."""
+        if self.state is not State.MOVING or self._arrives(pose):
             return
-        assert self._pose is not None
-        if has_arrived(self._pose, pose, self._remaining[0], self._settings.arrival_tolerance):
-            self._arrive(pose)
-        elif (
-            not self._last_motion
-            or math.dist(pose.position, self._last_motion[0].position) > _STILL
-        ):
+        anchor = self._last_motion
+        if not anchor or gap_between(anchor[0], pose)[1 if self._turning else 0] > _STILL:
             self._last_motion = pose, stamp
-        elif stamp - self._last_motion[1] > self._settings.stall_timeout:
+        elif stamp - anchor[1] > self.settings.stall_timeout:
             self._give_up_the_move("the robot stalled")
 
     def move_ended(self, pose: Pose, failure: str = "") -> None:
-        """In place of `moved`: take a controller's word that the hop is over, at `pose`."""
-        if self.state is not State.MOVING:
-            return
-        assert self._pose is not None
-        if has_arrived(self._pose, pose, self._remaining[0], self._settings.arrival_tolerance):
-            self._arrive(pose)
-        else:
-            self._give_up_the_move(failure or "the controller claimed success short of the goal")
+        """Take a controller's word that the hop is over, at `pose`."""
+        if self.state is State.MOVING:
+            self.not_before = self.last_pose.stamp if self.last_pose else 0
+            if not self._arrives(pose):
+                self._give_up_the_move(
+                    failure or "the controller claimed success short of the goal"
+                )
 
     def look_again(self) -> None:
         """Halt, drop the decision in hand, and wait for sensor data. The time limit runs on."""
         if self.busy:
-            if self.state is State.MOVING:
-                self._robot.halt()
+            if self._drive is not None:
+                self._halt()
             self.last_move = MoveResult.REACHED
             self._enter(State.WAITING)
 
     def tick(self) -> None:
         """Enforce the time limits. Call it a few times a second."""
-        now, limits = self._clock(), self._settings
-        if not self.busy:
-            return
-        if now < self._state_began:
-            self.end(Ending.CANCELLED, "the clock jumped back")
-        elif now - self._began > limits.instruction_timeout:
+        self._read_clock()
+        now, limits, moving = self._now, self.settings, self.state is State.MOVING
+        waited = f"waited {limits.sensor_timeout:g} s for"
+        if now - self._began > limits.instruction_timeout:
             self.end(Ending.TIME_LIMIT, f"not done after {limits.instruction_timeout:g} s")
         elif self.state is State.WAITING and now - self._state_began > limits.sensor_timeout:
-            what = self.waiting_for or "sensor data"
-            self.end(Ending.SENSOR_LOST, f"waited {limits.sensor_timeout:g} s for {what}")
-        elif self.state is State.MOVING and now - self._state_began > limits.move_timeout:
-            place = self._remaining[0].id
-            self.end(Ending.NO_PROGRESS, f"{place!r} not reached in {limits.move_timeout:g} s")
+            self.end(Ending.SENSOR_LOST, f"{waited} {self.waiting_for or 'sensor data'}")
+        elif moving and self.last_pose and now - self._located_at > limits.sensor_timeout:
+            self.end(Ending.SENSOR_LOST, f"{waited} {self._lacking_pose} while moving")
+        elif moving and self._drive and now - self._state_began > limits.move_timeout:
+            what = "the turn's end" if self._turning else repr(self._drive.hop.remaining[0].id)
+            self.end(Ending.NO_PROGRESS, f"{what} not reached in {limits.move_timeout:g} s")
 
     def end(self, ending: Ending, detail: str) -> None:
-        """End the instruction in progress, if there is one."""
-        if self.busy:
-            if self.state is State.MOVING:
-                self._robot.halt()
-            self.ending, self.detail = ending, detail
-            self._enter(State.ENDED)
-            self._robot.conclude(ending, detail)
+        """End the instruction in progress, if there is one. A failed turn does not undo a find."""
+        if not self.busy:
+            return
+        turning = self._turning
+        if self._drive is not None:
+            self._halt()
+        if turning and ending not in (Ending.CANCELLED, Ending.PREEMPTED):
+            self._finish(f"the robot could not turn to face it: {detail}")
+        else:
+            self._conclude(ending, detail)
 
-    def _arrive(self, pose: Pose) -> None:
-        self.last_move, self._blocked_moves = MoveResult.REACHED, 0
-        self._pose, self._remaining = pose, self._remaining[1:]
-        self._enter(State.DECIDING)  # at rest, should the task end here
-        self._go_on()
+    @property
+    def _turning(self) -> bool:
+        return self._drive is not None and self._drive.hop.is_turn
+
+    def _read_clock(self) -> None:
+        before, self._now = self._now, self._clock()
+        if self._now < before:
+            self._located_at = self._halt_owed_until = -math.inf
+            self.end(Ending.CANCELLED, "the clock jumped back")
+            self._forget_places(self.poses.newest)
+            self.poses.clear()
+            self._jumps.clear()
+
+    def _lose_track(self, before: StampedPose, pose: StampedPose) -> None:
+        """Handle a pose that cannot be compared with the one before it."""
+        rewound = pose.stamp < before.stamp
+        if self._frame is not None and rewound:
+            self.end(Ending.CANCELLED, "the odometry's stamps jumped back")
+        elif self._frame is not None:
+            self.end(Ending.ERROR, f"the odometry left the frame {self._frame!r}")
+        if rewound:
+            self.not_before = min(self.not_before, pose.stamp)
+            self._forget_places(before)
+        self.poses.clear()
+        self._jumps.clear()
+
+    def _take_jump(self, pose: StampedPose) -> None:
+        if self._turning:
+            self.end(Ending.ERROR, "the localisation jumped")
+        searching, self._frame = self._frame is not None, None
+        self.not_before = max(self.not_before, pose.stamp)
+        if searching:
+            self.look_again()
+        self._forget_places(pose)
+        if searching and self._searcher is not None:
+            self._searcher.restart_search()
+
+    def _forget_places(self, pose: StampedPose | None) -> None:
+        if pose and self._searcher and pose.frame != self.settings.lasting_frame:
+            self._searcher.forget_places(pose.frame)
+
+    def _halt(self) -> None:
+        self._drive = None
+        blind = self.last_pose is not None and self.fresh_pose is None
+        self._halt_owed_until = self._clock() + self.settings.sensor_timeout if blind else -math.inf
+        self._robot.halt()
+
+    def _arrives(self, pose: Pose) -> bool:
+        """Go on if the hop is done at `pose`, and return whether it is."""
+        assert self._drive is not None
+        hop, tolerance = self._drive.hop, self.settings.arrival_tolerance
+        if hop.is_turn:
+            if done := gap_between(pose, hop.goal)[1] <= _TURN_TOLERANCE:
+                self._finish()
+        elif done := has_arrived(self._drive.origin, pose, hop.remaining[0], tolerance):
+            self.last_move, self._blocked_moves = MoveResult.REACHED, 0
+            self._go_on(pose, hop.remaining[1:])
+        return done
 
     def _give_up_the_move(self, cause: str) -> None:
         assert self.decision is not None
+        if self._turning:
+            self.end(Ending.NO_PROGRESS, cause)
+            return
         self.last_move = MoveResult.BLOCKED
         self._blocked_moves, self._cause = self._blocked_moves + 1, cause
         if self.decision.final:
@@ -185,31 +307,43 @@ class Supervisor:
         elif self._blocked_moves >= _MAX_BLOCKED_MOVES:
             self.end(Ending.NO_PROGRESS, f"{cause} on {_MAX_BLOCKED_MOVES} moves in a row")
         else:
-            self._robot.halt()
+            self._halt()
             self._enter(State.WAITING)
 
-    def _go_on(self) -> None:
-        assert self.decision is not None and self._pose is not None
-        if self._remaining:
-            target = self._remaining[0].position
-            self._last_motion = None
-            self._enter(State.MOVING)
-            goal = Pose(target, yaw_between(self._pose.position, target))
-            self._robot.drive(Hop(goal, self._remaining, self.decision))
-        elif self.decision.ending is not None:
-            self.end(self.decision.ending, _DETAILS[self.decision.ending] + self._hindrance())
+    def _go_on(self, pose: Pose, route: tuple[Place, ...]) -> None:
+        assert self.decision is not None
+        decision, verdict = self.decision, self.decision.verdict
+        if route:
+            goal = Pose(route[0].position, yaw_between(pose.position, route[0].position))
+            self._start_hop(pose, Hop(goal, route, decision))
+        elif not decision.final:
+            self._enter(State.WAITING)
+        elif verdict and verdict.found and abs(wrap(verdict.yaw - pose.yaw)) > _LEAST_TURN:
+            goal = Pose(pose.position, verdict.yaw)
+            self._start_hop(pose, Hop(goal, (Place(pose.position),), decision, is_turn=True))
         else:
-            self._enter(State.WAITING)
+            self._finish()
 
-    def _hindrance(self) -> str:
-        return f", after {self._cause}" if self._blocked_moves else ""
+    def _start_hop(self, origin: Pose, hop: Hop) -> None:
+        self._drive = Drive(hop, origin, self.last_pose.stamp if self.last_pose else 0)
+        self._last_motion, self._halt_owed_until = None, -math.inf
+        self.poses.expect_a_step()
+        self._enter(State.MOVING)
+        self._robot.drive(hop)
+
+    def _finish(self, remark: str = "") -> None:
+        """End as the final decision says."""
+        decision = self.decision
+        assert decision is not None and decision.ending is not None
+        detail = decision.verdict.detail if decision.verdict else _DETAILS[decision.ending]
+        if self._blocked_moves and not decision.verdict:
+            detail += f", after {self._cause}"
+        self._conclude(decision.ending, "; ".join(filter(None, (detail, decision.detail, remark))))
+
+    def _conclude(self, ending: Ending, detail: str) -> None:
+        self.ending, self.detail, self._frame, self._drive = ending, detail, None, None
+        self._enter(State.ENDED)
+        self._robot.conclude(ending, detail)
 
     def _enter(self, state: State) -> None:
         self.state, self._state_began, self.waiting_for = state, self._clock(), ""
-
-
-_DETAILS = {
-    Ending.STOPPED: "the policy chose to stop",
-    Ending.STEP_LIMIT: "the decisions ran out; this is the best place seen",
-    Ending.BLOCKED: "there is nowhere to go from here",
-}

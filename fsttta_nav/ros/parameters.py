@@ -1,5 +1,7 @@
 """ROS parameters made from a settings class."""
 
+import sys
+from collections.abc import Iterable
 from typing import Any
 
 from pydantic import BaseModel
@@ -8,7 +10,15 @@ from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.node import Node
 
 from fsttta_nav.settings import constraints, declarations, parse_settings
+from fsttta_nav.settings.parameter_files import check_files, files_in
 from fsttta_nav.settings.parsing import Model, is_setting
+
+
+def drop_foreign_parameters(node: Node, *models: type[BaseModel]) -> None:
+    """Undeclare what a parameter file gives to every node, and is meant for another."""
+    for name in check_files(files_in(sys.argv), node.get_fully_qualified_name(), *models):
+        if node.has_parameter(name):
+            node.undeclare_parameter(name)
 
 
 def declare_settings(node: Node, model: type[BaseModel]) -> None:
@@ -16,6 +26,7 @@ def declare_settings(node: Node, model: type[BaseModel]) -> None:
 
     The types are dynamic so that pydantic does the checking, and takes 10 for 10.0.
     """
+    drop_foreign_parameters(node, model)
     for name, field in declarations(model):
         descriptor = ParameterDescriptor(
             description=field.description or "",
@@ -38,8 +49,14 @@ def read_settings(node: Node, model: type[Model]) -> Model:
 
 def parameter_values(node: Node) -> dict[str, Any]:
     """Return the node's parameters that are set, less those that every node has."""
+    values = settings_among(node.get_parameters_by_prefix("").values())
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def settings_among(parameters: Iterable[Any]) -> dict[str, Any]:
+    """Return the values of those that are ours. bondpy has one whose name begins with a slash."""
     return {
-        name: parameter.value
-        for name, parameter in node.get_parameters_by_prefix("").items()
-        if is_setting(name) and parameter.value is not None
+        each.name: each.value
+        for each in parameters
+        if is_setting(each.name) and not each.name.startswith("/")
     }

@@ -16,7 +16,11 @@ from rclpy.logging import get_logger
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
-from fsttta_nav.errors import InputError, one_line
+_LACKS = "error: {} lacks {}; activate the Python environment in which fsttta_nav was installed"
+try:
+    from fsttta_nav.errors import InputError, one_line
+except ModuleNotFoundError as error:
+    sys.exit(_LACKS.format(sys.executable, error.name))
 
 _MODULES = {
     "navigator": "node.navigator_node",
@@ -25,7 +29,7 @@ _MODULES = {
     "load_robot": "bridge.load_robot",
 }
 _SPIN_SECONDS = 0.1
-_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 
 
 class StoppedError(Exception):
@@ -66,27 +70,47 @@ class _RosLog(logging.Handler):
             self._logger.info(self.format(record))
 
 
-def run_node(name: str) -> NoReturn:
-    """Run a node until it is done, or until SIGINT or SIGTERM.
+def catch_signals() -> threading.Event:
+    """Return an event that the signals set, in place of ending the process.
 
-    A signal only sets an event. So the node can still halt the robot, and a second signal does
-    no harm.
+    So a node can still halt the robot, and a second signal does no harm.
     """
     stopping = threading.Event()
     for number in _SIGNALS:
-        signal.signal(number, lambda *_: stopping.set())
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, lambda *_: stopping.set())
+    return stopping
+
+
+def start_ros(arguments: list[str]) -> None:
+    """Initialise rclpy, and leave the signals alone."""
     os.environ.setdefault("AMENT_PREFIX_PATH", sys.prefix)  # for the ROS wheels on PyPI
-    rclpy.init(args=sys.argv, signal_handler_options=SignalHandlerOptions.NO)
-    log = logging.getLogger("fsttta_nav")
-    log.addHandler(_RosLog(name))
-    log.setLevel(logging.INFO)
-    status = 0
     try:
-        # Imported only now, since torch takes seconds in which Ctrl-C must already be handled.
+        rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:
+        raise InputError(f"ROS cannot start: {one_line(error)}") from error
+
+
+def run_node(name: str) -> NoReturn:
+    """Run a node until it is done, or until a signal asks it to stop."""
+    stopping, status = catch_signals(), 2
+    try:
+        # Imported only now, since they take seconds in which Ctrl-C must already be handled.
+        from fsttta_nav.settings.parameter_entries import read_entries
+        from fsttta_nav.settings.parameter_files import files_in
+
+        for path in files_in(sys.argv):
+            read_entries(path)  # rcl's own complaint does not say what is wrong
+        start_ros(sys.argv)
+        log = logging.getLogger("fsttta_nav")
+        log.addHandler(_RosLog(name))
+        log.setLevel(logging.INFO)
         import_module(f"fsttta_nav.ros.{_MODULES[name]}").run(stopping)
+        status = 0
     except (InputError, OSError) as error:
         print(f"error: {one_line(error)}", file=sys.stderr)
-        status = 2
+    except ModuleNotFoundError as error:
+        print(_LACKS.format(sys.executable, error.name), file=sys.stderr)
     finally:
         rclpy.try_shutdown()
         # Python restores the default handlers as it exits, and a late signal would then kill it.

@@ -1,24 +1,26 @@
 """Giving a running navigator an instruction, and telling how it goes."""
 
 import os
-import signal
 import sys
 import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import rclpy
 from rclpy.action import ActionClient
 from rclpy.exceptions import NameValidationException
-from rclpy.signals import SignalHandlerOptions
 from std_msgs.msg import String
 
 from fsttta_nav import records
 from fsttta_nav.action import FollowInstruction
 from fsttta_nav.errors import InputError, one_line, printable
-from fsttta_nav.msg import Ending, Status
+from fsttta_nav.files import write_atomically
+from fsttta_nav.msg import Ending, Status, Verdict
 from fsttta_nav.ros import qos, topics
+from fsttta_nav.ros.process import catch_signals, start_ros
+from fsttta_nav.sensing.images import decode_image, write_png
 
 _SPIN_SECONDS = 0.1
 _MATCH_SECONDS = 0.5  # a server drops its reply to a client that it has not yet discovered
@@ -26,20 +28,35 @@ _DOING = {Status.WAITING: "waiting", Status.DECIDING: "deciding", Status.MOVING:
 _ENDINGS = {getattr(Ending, each.name): each.value for each in records.Ending}
 
 
-def say(text: str, namespace: str, timeout: float) -> bool:
-    """Return whether the policy chose to stop. SIGINT and SIGTERM cancel the instruction."""
-    stopping = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: stopping.set())
-    os.environ.setdefault("AMENT_PREFIX_PATH", sys.prefix)  # for the ROS wheels on PyPI
-    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+def say(text: str, namespace: str, timeout: float, picture: Path | None = None) -> bool:
+    """Return whether the instruction ended `stopped`. A signal cancels it."""
+    stopping = catch_signals()
+    start_ros([])
     try:
         node = rclpy.create_node(f"say_{os.getpid()}", namespace=namespace)
-        return _Speaker(node, timeout, stopping).follow(text)
+        speaker = _Speaker(node, timeout, stopping)
+        ending = speaker.follow(text)
+        print(printable(f"{_ENDINGS[ending.reason]}: {ending.detail}"))
+        _show(speaker.verdict(ending), picture)
+        return bool(ending.reason == Ending.STOPPED)
     except NameValidationException as error:
         raise InputError(one_line(error)) from error
     finally:
         rclpy.try_shutdown()
+
+
+def _show(verdict: Verdict | None, picture: Path | None) -> None:
+    if verdict is not None:
+        found = "found" if verdict.found else "not found"
+        print(printable(f"verdict: {verdict.target} {found}, confidence {verdict.confidence:.2f}"))
+    if picture is None:
+        return
+    if verdict is None or not verdict.jpeg:
+        _tell(f"no picture came with this ending, so {picture} was not written")
+    elif picture.suffix.lower() == ".png":
+        write_png(picture, decode_image(bytes(verdict.jpeg), "the verdict's picture"))
+    else:
+        write_atomically(picture, bytes(verdict.jpeg))
 
 
 class _Speaker:
@@ -47,15 +64,17 @@ class _Speaker:
         self._node, self._timeout, self._stopping = node, timeout, stopping
         self._client = ActionClient(node, FollowInstruction, topics.FOLLOW_INSTRUCTION)
         node.create_subscription(String, topics.NOTICE, lambda each: _tell(each.data), qos.QUEUED)
+        self._verdicts: list[Verdict] = []
+        node.create_subscription(Verdict, topics.VERDICT, self._verdicts.append, qos.QUEUED)
         self._line, self._heard = "", time.monotonic()
 
-    def follow(self, text: str) -> bool:
+    def follow(self, text: str) -> Ending:
         self._wait(
             lambda: self._client.server_is_ready() or self._stopping.is_set(),
             "no navigator was found; start one, and check --namespace and ROS_DOMAIN_ID",
         )
         if self._stopping.wait(_MATCH_SECONDS):
-            return False
+            return Ending(reason=Ending.CANCELLED, detail="it was not sent")
         sent = self._client.send_goal_async(FollowInstruction.Goal(text=text), self._on_feedback)
         self._wait(sent.done, "the navigator did not answer, but may yet follow the instruction")
         if not sent.result().accepted:
@@ -67,9 +86,16 @@ class _Speaker:
             if not answer.done():
                 sent.result().cancel_goal_async()
         self._wait(answer.done, gone)
-        ending = answer.result().result.ending
-        print(printable(f"{_ENDINGS[ending.reason]}: {ending.detail}"))
-        return bool(ending.reason == Ending.STOPPED)
+        return answer.result().result.ending
+
+    def verdict(self, ending: Ending) -> Verdict | None:
+        """Return the verdict behind an ending, if it has one. It may trail the result."""
+        deadline = time.monotonic() + _MATCH_SECONDS
+        while ending.reason in (Ending.STOPPED, Ending.NOT_FOUND) and time.monotonic() < deadline:
+            if self._verdicts and ending.detail.startswith(self._verdicts[-1].detail):
+                return self._verdicts[-1]
+            rclpy.spin_once(self._node, timeout_sec=_SPIN_SECONDS)
+        return None
 
     def _wait(self, condition: Callable[[], object], failure: str) -> None:
         self._heard = time.monotonic()

@@ -10,12 +10,16 @@ VIEWPOINT = "viewpoint"
 INSTRUCTION = "instruction"
 TF, TF_STATIC = "/tf", "/tf_static"
 WAYPOINT = "waypoint"
+GOAL = "goal_pose"
+NAVIGATE_TO_POSE = "navigate_to_pose"
 DECISION = "decision"
+VERDICT = "verdict"
 JOURNAL = "journal"
 NOTICE = "notice"
 CONFIGURATION = "configuration"
 GROUND_TRUTH = "ground_truth"
 FOLLOW_INSTRUCTION = "follow_instruction"
+STOP = "stop"
 RESET_STATE = "reset_state"
 SAVE_STATE = "save_state"
 REPORT_OUTCOME = "report_outcome"
@@ -44,6 +48,7 @@ def configured_name(topic: str, settings: NodeSettings) -> str:
     """Return the name that the settings give a topic."""
     given = settings.topics
     names = {IMAGE: given.image, DEPTH: given.depth, SCAN: given.scan, ODOMETRY: given.odometry}
+    names |= {f"{name}/image": f"{name}/{given.ring_image}" for name in settings.camera.ring_names}
     return names.get(topic, topic)
 
 

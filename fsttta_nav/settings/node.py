@@ -1,8 +1,8 @@
 """How the navigator meets a robot: its inputs, its controller and its time limits."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from fsttta_nav.adaptation.settings import SettingsModel
 from fsttta_nav.settings.agent import AgentSettings
@@ -10,6 +10,7 @@ from fsttta_nav.settings.agent import AgentSettings
 # Simulated seconds. After a collision a simulated robot stands for longer than its navigator's
 # stall_timeout, which is how the navigator learns of it.
 SIMULATED_STALL_TIMEOUT, STANDING_SECONDS = 1.0, 2.0
+STEP_SECONDS = 0.25  # that a simulated hop takes
 # The navigator's parameters beside the bridge, as in config/sim.yaml.
 LOCKSTEP = {
     "use_sim_time": True,
@@ -20,6 +21,22 @@ LOCKSTEP = {
     "qos.scan": "reliable",
     "stall_timeout": SIMULATED_STALL_TIMEOUT,
 }
+# The parameters that can be changed between instructions.
+ADJUSTABLE = (
+    "dry_run",
+    "max_decisions",
+    "sensor_timeout",
+    "stall_timeout",
+    "move_timeout",
+    "instruction_timeout",
+    "server_timeout",
+)
+MAX_NAME_CHARACTERS = 256  # of an instruction's id, and of a building
+
+# ROS 1 began a frame's name with a slash, which tf2 refuses.
+Frame = Annotated[
+    str, BeforeValidator(lambda name: name.lstrip("/") if type(name) is str else name)
+]
 
 
 class SupervisorSettings(SettingsModel):
@@ -34,12 +51,30 @@ class SupervisorSettings(SettingsModel):
     )
     move_timeout: float = Field(60.0, gt=0, description="Seconds to reach one waypoint.")
     instruction_timeout: float = Field(900.0, gt=0, description="Seconds for one instruction.")
+    world_frame: Frame = Field(
+        "map",
+        min_length=1,
+        description="Of poses and goals with TF, and of places that outlast a restart.",
+    )
+    jump_distance: float = Field(
+        1.0, gt=0, description="Metres that the pose must leap, beyond driving, to count as a jump."
+    )
+    rest_speed: float = Field(0.05, gt=0, description="Metres a second that count as rest.")
+    rest_turn_rate: float = Field(0.1, gt=0, description="Radians a second that count as rest.")
+
+    @property
+    def lasting_frame(self) -> str:
+        """The frame whose places outlast a jump or a restart; never one named like odometry."""
+        return "(none)" if "odom" in self.world_frame else self.world_frame
 
 
 class TopicSettings(SettingsModel):
     """Where the inputs are, for a parameter file, which cannot remap."""
 
     image: str = Field("panorama/image", description="Also read with `/compressed` appended.")
+    ring_image: str = Field(
+        "image", min_length=1, description="What follows each camera's name in a ring's topics."
+    )
     depth: str = Field("panorama/depth", description="A depth panorama.")
     scan: str = Field("scan", description="A laser scan.")
     odometry: str = Field("odom", description="Odometry.")
@@ -74,23 +109,15 @@ class NodeSettings(AgentSettings, SupervisorSettings):
     mount_source: Literal["parameters", "tf"] = Field(
         "parameters", description="Where the sensors' mounts come from."
     )
-    world_frame: str = Field(
-        "map",
-        min_length=1,
-        description="Of poses and goals with TF, and of places that outlast a restart.",
+    robot_frame: Frame = Field(
+        "base_link", min_length=1, description="The robot's centre, with TF."
     )
-    robot_frame: str = Field("base_link", min_length=1, description="The robot's centre, with TF.")
     transform_tolerance: float = Field(
         0.5, ge=0, description="Seconds for which a transform holds after its stamp."
-    )
-    jump_distance: float = Field(
-        1.0, gt=0, description="Metres that the pose must leap to count as a localisation jump."
     )
     settle_time: float = Field(
         0.3, ge=0, le=30, description="Seconds at rest before a frame may be captured."
     )
-    rest_speed: float = Field(0.05, gt=0, description="Metres a second that count as rest.")
-    rest_turn_rate: float = Field(0.1, gt=0, description="Radians a second that count as rest.")
     sync_tolerance: float = Field(
         0.2, ge=0, description="Seconds by which an input's stamp may differ from a pose's."
     )
@@ -99,6 +126,11 @@ class NodeSettings(AgentSettings, SupervisorSettings):
     )
     repeat_window: float = Field(
         3.0, ge=0, description="Seconds within which the same text on `instruction` is a repeat."
+    )
+    building: str = Field(
+        "",
+        max_length=MAX_NAME_CHARACTERS,
+        description="The building that the robot is in, unless an instruction names one.",
     )
     record: str = Field("", description="A new folder in which to record a bag; empty for none.")
     state_file: str = Field(

@@ -93,3 +93,7 @@ class ContinuousWorld:
             height = terrain.centres[cells[np.abs(distances[free] - distance).argmin(), 0], 2]
             x, y = origin[0] + distance * math.cos(yaw), origin[1] + distance * math.sin(yaw)
             self.path.append(Pose((x, y, float(height)), yaw))
+
+    def turn(self, yaw: float) -> None:
+        """Face another way. It adds nothing to the path."""
+        self.orientation = quaternion_from_yaw(yaw)

@@ -37,3 +37,7 @@ class GraphWorld:
         target = self._graph.places[place.id].position
         self.orientation = quaternion_from_yaw(yaw_between(self.pose.position, target))
         self.path.append(place.id)
+
+    def turn(self, yaw: float) -> None:
+        """Face another way. It adds nothing to the path."""
+        self.orientation = quaternion_from_yaw(yaw)

@@ -39,3 +39,14 @@ class World(Protocol):
 
     def move(self, place: Place) -> None:
         """Head straight for a place, as far as the way is free."""
+
+    def turn(self, yaw: float) -> None:
+        """Face another way. It adds nothing to the path."""
+
+
+def make_hop(world: World, target: Place, yaw: float) -> None:
+    """Carry out a hop. One to the agent's own position is a turn to `yaw`."""
+    if target.position == world.pose.position:
+        world.turn(yaw)
+    else:
+        world.move(target)

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from fsttta_nav.navigation.supervisor import State, Supervisor
-from fsttta_nav.records import Decision, Ending, Instruction, MoveResult, Place, Pose
+from fsttta_nav.records import Decision, Ending, Instruction, MoveResult, Place, Pose, Verdict
 from fsttta_nav.settings import SupervisorSettings
 
 NORTH, EAST = Place((0, 2, 0), "north"), Place((2, 2, 0), "east")
@@ -155,3 +155,59 @@ def test_looking_again_halts_the_robot_but_does_not_restart_the_time_limit(rig):
     assert (rig.supervisor.state, rig.halts) == (State.WAITING, 1)
     rig.wait(6)
     assert rig.supervisor.ending is Ending.TIME_LIMIT
+
+
+def find(rig, yaw, found=True):
+    """Drive north, arriving with yaw 0, after a verdict that the target lies at `yaw`."""
+    verdict = Verdict("sofa", found, 0.9, yaw, "the sofa is here")
+    ending = Ending.STOPPED if found else Ending.NOT_FOUND
+    rig.supervisor.sensors_ready(Pose((0, 0, 0), 0.0))
+    rig.supervisor.decided(Decision(0, (NORTH,), ending, 1.0, 0.0, verdict=verdict))
+    rig.arrive(0, 1.9)
+
+
+def test_after_a_find_the_robot_turns_on_the_spot_to_face_it(rig):
+    find(rig, 3.0)
+    assert rig.goals[1:] == [Pose((0, 1.9, 0), 3.0)]
+    for yaw in (0.5, 1.0, 1.5, 2.5):  # slowly, but without stalling
+        rig.now += 10
+        rig.supervisor.moved(Pose((0, 1.9, 0), yaw), rig.now)
+    assert rig.endings == []
+    rig.supervisor.moved(Pose((0, 1.9, 0), -3.1), rig.now)
+    assert (rig.endings, rig.supervisor.detail) == ([(Ending.STOPPED, False)], "the sofa is here")
+
+
+@pytest.mark.parametrize(("yaw", "found"), [(math.tau - 0.15, True), (3.0, False)])
+def test_there_is_no_turn_if_it_is_ahead_or_was_not_found(rig, yaw, found):
+    find(rig, yaw, found)
+    assert (len(rig.goals), rig.supervisor.ending.completed) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "fail",
+    [
+        Rig.stall,
+        lambda rig: rig.wait(61),
+        lambda rig: rig.wait(901),
+        lambda rig: rig.supervisor.move_ended(Pose((0, 1.9, 0), 0.0), "no room"),
+        lambda rig: rig.supervisor.end(Ending.ERROR, "Nav2 refused"),
+    ],
+)
+def test_a_failed_turn_is_halted_and_does_not_fail_the_find(rig, fail):
+    find(rig, 3.0)
+    fail(rig)
+    assert rig.endings == [(Ending.STOPPED, True)]
+    assert rig.supervisor.detail.startswith("the sofa is here; the robot could not turn")
+
+
+def test_a_turn_can_be_cancelled(rig):
+    find(rig, 3.0)
+    rig.supervisor.end(Ending.CANCELLED, "")
+    assert rig.endings == [(Ending.CANCELLED, True)]
+
+
+def test_a_busy_agent_is_not_a_lost_sensor(rig):
+    for _ in range(3):
+        rig.wait(9)
+        rig.supervisor.agent_busy()
+    assert rig.supervisor.state is State.WAITING

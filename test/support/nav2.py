@@ -8,8 +8,9 @@ from rclpy.task import Future
 class Server:
     def __init__(self, robot, action):
         self.goals, self.cancelled, self.accepts = [], [], True
+        self.result = action.Result()
         self.acceptance = None  # a future that holds up the answer to a goal
-        self._action, self._executor, self._endings = action, robot.executor, {}
+        self._executor, self._endings = robot.executor, {}
         self.server = ActionServer(
             robot.node,
             action,
@@ -36,4 +37,4 @@ class Server:
         ending = self._endings[bytes(handle.goal_id.uuid)] = Future(executor=self._executor)
         self.goals.append(handle)
         getattr(handle, await ending)()
-        return self._action.Result()
+        return self.result

@@ -28,6 +28,11 @@ CONFIG = Path(__file__).parents[2] / "config"
 PATIENCE = 120  # seconds; only a failing test waits this long
 
 
+def say(namespace, *words):
+    command = [sys.executable, "-m", "fsttta_nav", "say", "--namespace", namespace, *words]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+
 class Process:
     """One of the package's executables, with its real parameter file."""
 

@@ -8,11 +8,12 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from fsttta_nav.geometry import Position, position_of, wrap, yaw_between, yaw_from_quaternion
+from fsttta_nav.navigation.motion.poses import NANOSECONDS
 from fsttta_nav.records import Decision, Pose
 from fsttta_nav.ros import topics
 from fsttta_nav.ros.bags.contents import Contents
 from fsttta_nav.ros.bags.scenes import Moment, Scene, Timeline
-from fsttta_nav.ros.convert.from_messages import NANOSECONDS, read_position, time_of
+from fsttta_nav.ros.convert.from_messages import read_position, time_of
 from fsttta_nav.settings import NodeSettings
 
 _SAME_PLACE = 0.5  # metres
@@ -73,11 +74,11 @@ class History:
 
     def recorded(self, moment: Moment) -> Choice | None:
         """Return what was decided at a moment, if that was recorded."""
-        return self._choices.find(moment.look.fix.stamp, moment.number, self._tolerance)
+        return self._choices.find(moment.snapshot.pose.stamp, moment.number, self._tolerance)
 
     def legs(self, scene: Scene) -> list[Leg]:
         """Return an instruction's path. Each leg is odometry, laid on from its decision's pose."""
-        starts = [moment.look.fix for moment in scene.moments]
+        starts = [moment.snapshot.pose for moment in scene.moments]
         ends = [*(start.stamp for start in starts[1:]), scene.end_stamp]
         legs = []
         for moment, start, until in zip(scene.moments, starts, ends, strict=True):
@@ -105,11 +106,11 @@ class History:
 
         Both are taken relative to the robot, so the odometry's frame need not be the world's.
         """
-        fix = moment.look.fix
-        poses = self._odometry(fix.stamp, moment.number, until)
+        seen = moment.snapshot.pose
+        poses = self._odometry(seen.stamp, moment.number, until)
         if not poses:
             return None
-        origin, here = poses[0], fix.transform.pose()
+        origin, here = poses[0], seen.level
         for pose in poses:
             if math.dist(origin.position[:2], pose.position[:2]) > _SAME_PLACE:
                 if not decision.route:

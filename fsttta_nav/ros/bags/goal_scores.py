@@ -12,6 +12,7 @@ import numpy as np
 from fsttta_nav.benchmarks.scoring.metrics import Truth, average
 from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import Position
+from fsttta_nav.navigation.motion.poses import NANOSECONDS
 from fsttta_nav.records import Ending
 from fsttta_nav.ros import topics
 from fsttta_nav.ros.bags.agreement import History, Leg
@@ -19,7 +20,7 @@ from fsttta_nav.ros.bags.contents import Contents
 from fsttta_nav.ros.bags.goals import Goal, key_of, read_goals
 from fsttta_nav.ros.bags.replayed_decisions import ReplayedDecision
 from fsttta_nav.ros.bags.scenes import Scene
-from fsttta_nav.ros.convert.from_messages import NANOSECONDS, read_transform, time_of
+from fsttta_nav.ros.convert.from_messages import read_transform, time_of
 from fsttta_nav.sensing.transforms import NoTransformError, Transform, TransformTree
 
 _STOREY = 1.5  # metres of height within which a position is on the goal's floor

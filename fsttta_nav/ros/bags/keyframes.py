@@ -2,104 +2,131 @@
 
 import heapq
 import math
+from itertools import pairwise
+from operator import methodcaller
 
 from fsttta_nav.errors import InputError
-from fsttta_nav.records import Instruction
+from fsttta_nav.navigation.motion.poses import NANOSECONDS, StampedPose
+from fsttta_nav.navigation.supervisor import Hop, Supervisor
+from fsttta_nav.records import Ending, Instruction
 from fsttta_nav.ros import topics
 from fsttta_nav.ros.bags.contents import Contents, Entry
-from fsttta_nav.ros.bags.scenes import Moment, Scene
-from fsttta_nav.ros.convert.from_messages import NANOSECONDS
-from fsttta_nav.ros.inputs.localization import Break, Fix
+from fsttta_nav.ros.bags.scenes import Change, Moment, Scene
+from fsttta_nav.ros.convert.from_messages import read_position
 from fsttta_nav.ros.inputs.synchronizer import AT_REST, Synchronizer
 from fsttta_nav.settings import NodeSettings
 from fsttta_nav.settings.evaluation import ReplaySettings
 
-# A robot that does not stop is looked from in motion: this far on, or this long after the start.
+# A robot that does not stop is decided for in motion: this far on, or this long after the start.
 _OVERDUE_METRES, _OVERDUE_TIME = 2.5, 2 * NANOSECONDS
+_SAMPLE = 30  # poses that tell a simulator's odometry from a robot's
 
 
 class KeyframeSelector:
-    """Runs the navigator's own synchronizer over a bag, with no clock to outrun it."""
+    """Runs the node's supervisor and synchronizer over a bag, as their `Robot` and `Searcher`.
+
+    Someone else drove the robot, so no hop is made and no time limit applies.
+    """
 
     def __init__(self, contents: Contents, settings: NodeSettings, replay: ReplaySettings) -> None:
         self._contents, self._settings, self._replay = contents, settings, replay
-        self._synchronizer, self._scenes = Synchronizer(settings), list[Scene]()
-        self._began, self._heard, self._waiting_for = 0, ("", 0), "an instruction before its end"
+        self._time = self._began = 0  # nanoseconds, as the bag was stored
+        self._supervisor = Supervisor(self, settings, lambda: self._time / 1e9, searcher=self)
+        self._synchronizer = Synchronizer(settings, self._supervisor)
+        self._scenes, self._changes = list[Scene](), list[Change]()
+        self._heard, self._waiting_for = ("", 0), "an instruction before its end"
 
     def choose(self, inputs: dict[str, list[Entry]]) -> list[Scene]:
         """Go through the entries of all the given topics in time order."""
+        stepped = self._moves_in_steps(inputs[topics.ODOMETRY])
         streams = (
-            [(entry.time, entry.number, name, entry) for entry in inputs[name]] for name in inputs
+            [(each.time, each.number, name, each) for each in inputs[name]] for name in inputs
         )
-        for time, _, name, entry in heapq.merge(*streams):
+        for self._time, _, name, entry in heapq.merge(*streams):
             if self._replay.instruction and not self._scenes:
-                self._begin(self._replay.instruction, time)
+                self._begin(self._replay.instruction)
             try:
-                self._take(name, entry)
+                self._take(name, entry, stepped)
             except InputError as error:
                 self._contents.storage.warn(f"a message on {name} is left out: {error}")
-            if (
-                self._scenes
-                and self._synchronizer.track.fixes
-                and name not in (topics.TF, topics.TF_STATIC)
-            ):
+            if self._scenes and not self._supervisor.busy:  # time or the frame began anew
+                self.restart_search()
+            if self._scenes and name not in (topics.TF, topics.TF_STATIC):
                 self._consider(entry)
         if not any(scene.moments for scene in self._scenes):
-            lacking = self._synchronizer.track.problem or self._waiting_for
+            lacking = self._synchronizer.lacking_transform or self._waiting_for
             raise InputError(f"no decision can be made from the bag; it lacks {lacking}")
         return self._scenes
 
-    def _take(self, name: str, entry: Entry) -> None:
-        if entry.content is None:
+    def drive(self, hop: Hop) -> None:
+        """Do nothing: the supervisor is given no decisions."""
+
+    def halt(self) -> None:
+        """Do nothing: the drive is past."""
+
+    def conclude(self, ending: Ending, detail: str) -> None:
+        """Do nothing: a scene lasts until the next."""
+
+    def forget_places(self, frame: str) -> None:
+        """Have the agent forget a frame's places before its next start or decision."""
+        self._changes.append(methodcaller("forget_places", frame))
+
+    def restart_search(self) -> None:
+        """Begin a new scene with the same text."""
+        self._begin(self._scenes[-1].instruction.text, self._supervisor.not_before)
+
+    def _moves_in_steps(self, odometry: list[Entry]) -> bool:
+        """Whether the odometry is a simulator's, which has one pose for each hop."""
+        messages = filter(None, map(self._contents.message, odometry[:_SAMPLE]))
+        positions = [read_position(each.pose.pose.position) for each in messages]
+        leaps = [math.dist(*pair) > self._settings.jump_distance for pair in pairwise(positions)]
+        return 3 * sum(leaps) > len(leaps)
+
+    def _take(self, name: str, entry: Entry, stepped: bool) -> None:
+        if entry.content is None or name.endswith("/camera_info"):
             self._synchronizer.messages[name] = entry
         elif (message := self._contents.message(entry)) is None:
             return
-        elif name == topics.INSTRUCTION:
-            (text, then), self._heard = self._heard, (message.data, entry.time)
-            if (
-                text != message.data
-                or entry.time - then >= self._settings.repeat_window * NANOSECONDS
-            ):
-                self._begin(message.data, entry.time)
-        elif name == topics.ODOMETRY:
-            broken = self._synchronizer.track.add_odometry(message)
-            leapt = broken is Break.JUMP and self._settings.pose_source == "tf"
-            if (leapt or broken is Break.REWIND) and self._scenes and self._scenes[-1].moments:
-                self._begin(self._scenes[-1].instruction.text, entry.time)
-        elif name in (topics.TF, topics.TF_STATIC):
-            self._synchronizer.track.add_transforms(message, static=name == topics.TF_STATIC)
+        elif name != topics.INSTRUCTION:
+            self._synchronizer.receive(name, message, stepped)
         else:
-            self._synchronizer.messages[name] = entry
+            (text, then), self._heard = self._heard, (message.data, self._time)
+            window = self._settings.repeat_window * NANOSECONDS
+            if text != message.data or self._time - then >= window:
+                self._begin(message.data)
 
-    def _begin(self, text: str, time: int) -> None:
-        instruction = Instruction(str(len(self._scenes) + 1), text)
-        if self._scenes and self._synchronizer.track.fixes:
-            self._scenes[-1].end_stamp = self._synchronizer.track.fixes[-1].stamp
-        self._scenes.append(Scene(instruction))
-        self._began = time
+    def _begin(self, text: str, not_before: int = 0) -> None:
+        instruction = Instruction(str(len(self._scenes) + 1), text, (), self._settings.building)
+        if self._scenes and (pose := self._supervisor.last_pose):
+            self._scenes[-1].end_stamp = pose.stamp
+        self._supervisor.start(instruction, not_before)
+        self._scenes.append(Scene(instruction, before=self._changes))
+        self._began, self._changes = self._time, []
         # What was stored just before the instruction, at the same instant, still counts.
         self._synchronizer.messages = {
             name: each
             for name, each in self._synchronizer.messages.items()
-            if each.content or each.time >= time
+            if each.content or each.time >= self._time
         }
 
     def _consider(self, entry: Entry) -> None:
-        moments, overdue = self._scenes[-1].moments, entry.time - self._began > _OVERDUE_TIME
+        moments, overdue = self._scenes[-1].moments, self._time - self._began > _OVERDUE_TIME
 
-        def distance(fix: Fix) -> float:
-            return math.dist(fix.transform.position, moments[-1].look.fix.transform.position)
+        def distance(pose: StampedPose) -> float:
+            return math.dist(pose.transform.position, moments[-1].snapshot.pose.transform.position)
 
-        if moments:
-            gone = distance(self._synchronizer.track.fixes[-1])
-            if gone < self._replay.look_spacing:
+        if moments and (newest := self._supervisor.last_pose):
+            if distance(newest) < self._replay.look_spacing:
                 return
-            overdue = gone > _OVERDUE_METRES
-        look = self._synchronizer.look(None)
-        at_rest = look != AT_REST
+            overdue = distance(newest) > _OVERDUE_METRES
+        snapshot = self._synchronizer.snapshot(None)
+        at_rest = snapshot != AT_REST
         if not at_rest and overdue:
-            look = self._synchronizer.look(None, at_rest=False)
-        if isinstance(look, str):
-            self._waiting_for = look
-        elif not moments or distance(look.fix) >= self._replay.look_spacing:
-            moments.append(Moment(look, entry.number, at_rest=at_rest))
+            snapshot = self._synchronizer.snapshot(None, at_rest=False)
+        if isinstance(snapshot, str):
+            self._waiting_for = snapshot
+        elif not moments or distance(snapshot.pose) >= self._replay.look_spacing:
+            moments.append(Moment(snapshot, entry.number, at_rest=at_rest, before=self._changes))
+            self._changes = []
+            self._supervisor.sensors_ready(snapshot.pose.level)
+            self._supervisor.look_again()

@@ -10,23 +10,23 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from fsttta_nav.benchmarks.reporting.results import prepare_folder
+from fsttta_nav.benchmarks.reporting.results import keep_earlier, prepare_folder
 from fsttta_nav.benchmarks.scoring.metrics import average
 from fsttta_nav.errors import InputError, one_line
 from fsttta_nav.files import write_atomically, write_json
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.devices import warn_of_fallback
+from fsttta_nav.navigation.motion.poses import NANOSECONDS, StampedPose
 from fsttta_nav.navigation.reports import AgentDescription
 from fsttta_nav.navigation.state_file import restore
 from fsttta_nav.records import Decision, MoveResult
 from fsttta_nav.ros import topics
 from fsttta_nav.ros.bags.agreement import Choice, History
 from fsttta_nav.ros.bags.contents import Contents
-from fsttta_nav.ros.bags.replayed_decisions import ReplayedDecision, read_truths, score_verdicts
-from fsttta_nav.ros.bags.scenes import Scene
+from fsttta_nav.ros.bags.goal_scores import GoalScorer
+from fsttta_nav.ros.bags.replayed_decisions import ReplayedDecision, read_truths, score_decisions
+from fsttta_nav.ros.bags.scenes import Change, Scene
 from fsttta_nav.ros.bags.script import load, write_script
-from fsttta_nav.ros.convert.from_messages import NANOSECONDS
-from fsttta_nav.ros.inputs.localization import Fix
 from fsttta_nav.ros.inputs.snapshot import Snapshot
 from fsttta_nav.settings import NodeSettings, parse_settings
 from fsttta_nav.settings.evaluation import ReplaySettings
@@ -35,7 +35,7 @@ from fsttta_nav.settings.parsing import dotted
 FORMAT = 1
 _OPEN_LOOP = "The replay is open loop: the robot went where it was driven, whatever was decided."
 
-Watcher = Callable[[str, Decision, Fix, Agent], None]
+Watcher = Callable[[str, Decision, StampedPose, Agent], None]
 
 
 def replay(
@@ -43,24 +43,35 @@ def replay(
 ) -> None:
     """Replay with the bag's own settings and `given` laid over them, and write the report."""
     contents = Contents(options.bag, options.remap)
-    recorded = _recorded_agent(contents)
+    agents = _recorded_agents(contents)
+    recorded = next(iter(agents.values()), None)
     plans = [
         _settings(recorded, given, method) for method in dict.fromkeys(options.methods or [""])
     ]
     scenes, history = write_script(contents, plans[0], options), History(contents, plans[0])
-    out, verdicts, methods = prepare_folder(options.out), [], {}
+    goals = GoalScorer(options.goals, contents, scenes, history) if options.goals else None
+    out, decisions, methods = prepare_folder(options.out), [], {}
     for settings in plans:
         run = _Run(contents, history, settings, watch)
         if recorded and recorded.policy.sha256 != run.agent.description.policy.sha256:
             contents.storage.warn("the bag was recorded with other weights than these")
-        methods[settings.adapt] = run.play(scenes)
-        verdicts += run.verdicts
+        methods[settings.adapt] = run.play(
+            scenes, goals, {} if "max_decisions" in given else agents
+        )
+        decisions += run.decisions
     report = {"format": FORMAT, "bag": str(options.bag), "methods": methods}
-    lines = (json.dumps({"format": FORMAT} | asdict(each)) + "\n" for each in verdicts)
+    caveats = [_OPEN_LOOP]
+    if goals is not None:
+        report["driven"] = driven = goals.driven()
+        caveats += goals.caveats
+        words = ", ".join(f"{key.upper()} {each:.1f}" for key, each in driven["metrics"].items())
+        print(f"as driven: {words}", *goals.caveats, sep="\n", flush=True)
+    lines = (json.dumps({"format": FORMAT} | asdict(each)) + "\n" for each in decisions)
+    keep_earlier(out, ["decisions.jsonl", "results.json"])
     write_atomically(out / "decisions.jsonl", "".join(lines).encode())
     write_json(
         out / "results.json",
-        report | {"warnings": list(contents.storage.warnings), "caveats": [_OPEN_LOOP]},
+        report | {"warnings": list(contents.storage.warnings), "caveats": caveats},
     )
     for name, summary in methods.items():
         figures = {f"agreement with the {key}": each for key, each in summary["agreement"].items()}
@@ -69,13 +80,15 @@ def replay(
         print(f"{name}: {summary['decisions']} decisions{words}; report in {out}", flush=True)
 
 
-def _recorded_agent(contents: Contents) -> AgentDescription | None:
-    for _, message in contents.messages(topics.CONFIGURATION):
+def _recorded_agents(contents: Contents) -> dict[int, AgentDescription]:
+    """Return each configuration that the node announced, by its place in the storage."""
+    agents = {}
+    for entry, message in contents.messages(topics.CONFIGURATION):
         try:
-            return AgentDescription.model_validate_json(message.data)
+            agents[entry.number] = AgentDescription.model_validate_json(message.data)
         except ValidationError as error:
             contents.storage.warn(f"the bag's configuration is not used: {one_line(error)}")
-    return None
+    return agents
 
 
 def _settings(
@@ -98,12 +111,8 @@ class _Run:
     def __init__(
         self, contents: Contents, history: History, settings: NodeSettings, watch: Watcher | None
     ) -> None:
-        self._contents, self._history, self._settings, self._watch = (
-            contents,
-            history,
-            settings,
-            watch,
-        )
+        self._contents, self._history = contents, history
+        self._settings, self._watch = settings, watch
         self.agent = Agent(settings)
         warn_of_fallback(settings.device)
         for _, state in contents.messages(topics.LEARNED_STATE):
@@ -111,27 +120,33 @@ class _Run:
                 restore(self.agent, bytes(state.data), "the bag's learned state")
             except InputError as error:
                 contents.storage.warn(f"{settings.adapt} starts from the source: {error}")
-        self.verdicts: list[ReplayedDecision] = []
+        self.decisions: list[ReplayedDecision] = []
         self._failure = "the bag holds no decision's inputs"
 
-    def play(self, scenes: list[Scene]) -> dict[str, Any]:
-        looks, truths, scores = load(self._contents, scenes), read_truths(self._contents), []
+    def play(
+        self, scenes: list[Scene], goals: GoalScorer | None, agents: dict[int, AgentDescription]
+    ) -> dict[str, Any]:
+        snapshots, truths, scores = load(self._contents, scenes), read_truths(self._contents), []
         for scene in scenes:
-            verdicts = list(self._play_scene(scene, looks))
-            self.verdicts += verdicts
-            if verdicts and truths[scene.instruction.id]:
-                scores.append(score_verdicts(truths[scene.instruction.id].popleft(), verdicts))
-        if not self.verdicts:
+            if earlier := [number for number in agents if number < scene.number]:
+                self.agent.set_max_decisions(agents[max(earlier)].settings.max_decisions)
+            decisions = list(self._play_scene(scene, snapshots))
+            self.decisions += decisions
+            if goals is not None and (score := goals.score(scene, decisions)):
+                scores.append(score)
+            elif goals is None and decisions and truths[scene.instruction.id]:
+                scores.append(score_decisions(truths[scene.instruction.id].popleft(), decisions))
+        if not self.decisions:
             raise InputError(f"no decision could be made: {self._failure}")
-        seconds = [each.seconds for each in self.verdicts]
+        seconds = [each.seconds for each in self.decisions]
         return {
             "instructions": len(scenes),
-            "decisions": len(self.verdicts),
+            "decisions": len(self.decisions),
             "agreement": {
-                "waypoints": _per_cent([each.agrees_with_waypoint for each in self.verdicts]),
-                "path": _per_cent([each.agrees_with_path for each in self.verdicts]),
+                "waypoints": _per_cent([each.agrees_with_waypoint for each in self.decisions]),
+                "path": _per_cent([each.agrees_with_path for each in self.decisions]),
             },
-            "entropy": float(np.mean([each.entropy for each in self.verdicts])),
+            "entropy": float(np.mean([each.entropy for each in self.decisions])),
             "latency": {"median": np.median(seconds), "p95": np.percentile(seconds, 95)},
             "metrics": average(scores) if scores else None,
             "updates": asdict(self.agent.adaptation()),
@@ -140,35 +155,37 @@ class _Run:
             ),
         }
 
-    def _play_scene(self, scene: Scene, looks: Iterator[Snapshot]) -> Iterator[ReplayedDecision]:
+    def _play_scene(
+        self, scene: Scene, snapshots: Iterator[Snapshot]
+    ) -> Iterator[ReplayedDecision]:
         agent, followed, steps = self.agent, True, 0
         self._catch_up(scene.before)
         agent.start(scene.instruction)
-        ends = [*(moment.look.fix.stamp for moment in scene.moments[1:]), scene.end_stamp]
+        ends = [*(moment.snapshot.pose.stamp for moment in scene.moments[1:]), scene.end_stamp]
         for moment, until in zip(scene.moments, ends, strict=False):
-            look = next(looks)
+            snapshot = next(snapshots)
             self._catch_up(moment.before)
-            if steps == self._settings.max_decisions:  # the drive outlasts an instruction
+            if steps == agent.description.settings.max_decisions:  # the drive outlasts it
                 agent.finish(scene.ending)
                 agent.start(scene.instruction)
             began = time.perf_counter()
             try:
                 last_move = moment.last_move if followed else MoveResult.DIVERTED
-                decision = agent.step(look.sensors(self._settings.camera, last_move))
+                decision = agent.step(snapshot.sensors(self._settings.camera, last_move))
             except InputError as error:
                 self._failure, followed = one_line(error), False
                 self._contents.storage.warn(f"a decision could not be made: {self._failure}")
                 continue
             seconds, steps = time.perf_counter() - began, decision.step + 1
-            recorded, pose = self._history.recorded(moment), look.fix.transform.pose()
+            recorded, pose = self._history.recorded(moment), snapshot.pose.level
             agrees = recorded.matches(Choice.of(decision)) if recorded else None
             followed = bool(agrees) and not decision.final
-            verdict = ReplayedDecision(
+            replayed = ReplayedDecision(
                 self._settings.adapt,
                 scene.instruction.id,
                 scene.instruction.text,
                 decision.step,
-                look.fix.stamp / NANOSECONDS,
+                snapshot.pose.stamp / NANOSECONDS,
                 (*pose.position, pose.yaw),
                 moment.at_rest,
                 [place.position for place in decision.route],
@@ -179,23 +196,17 @@ class _Run:
                 agrees,
                 self._history.was_driven(moment, decision, until),
             )
-            print(verdict, flush=True)
+            print(replayed, flush=True)
             if self._watch is not None:
-                self._watch(scene.instruction.id, decision, look.fix, agent)
-            yield verdict
+                self._watch(scene.instruction.id, decision, snapshot.pose, agent)
+            yield replayed
         self._catch_up(scene.before_the_end)
         agent.finish(scene.ending)
 
-    def _catch_up(self, events: Sequence[Any]) -> None:
-        agent = self.agent
-        for event in events:
-            if event.kind == event.RESET:
-                agent.reset()
-            elif event.kind == event.UNMAPPED:
-                agent.forget_places()
-            else:
-                with suppress(InputError):  # the node refused it too, or feedback is now off
-                    agent.report(event.instruction_id, event.kind == event.SUCCEEDED)
+    def _catch_up(self, changes: Sequence[Change]) -> None:
+        for change in changes:
+            with suppress(InputError):  # the node refused a report too, or feedback is now off
+                change(self.agent)
 
 
 def _per_cent(answers: list[bool | None]) -> float | None:

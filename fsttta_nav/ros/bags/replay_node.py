@@ -6,12 +6,13 @@ import threading
 from rclpy.node import Node
 
 from fsttta_nav.navigation.agent import Agent
+from fsttta_nav.navigation.motion.poses import StampedPose
 from fsttta_nav.records import Decision
 from fsttta_nav.ros.bags.replay import replay
-from fsttta_nav.ros.inputs.localization import Fix
 from fsttta_nav.ros.node.outputs import Illustration, Outputs
-from fsttta_nav.ros.parameters import parameter_values
+from fsttta_nav.ros.parameters import drop_foreign_parameters, parameter_values
 from fsttta_nav.ros.process import StoppedError
+from fsttta_nav.settings import NodeSettings
 from fsttta_nav.settings.evaluation import ReplaySettings
 from fsttta_nav.settings.parsing import split_settings
 
@@ -23,12 +24,13 @@ def run(stopping: threading.Event) -> None:
     node = Node("navigator", automatically_declare_parameters_from_overrides=True)
     outputs = Outputs(node)
 
-    def show(instruction_id: str, decision: Decision, fix: Fix, agent: Agent) -> None:
+    def show(instruction_id: str, decision: Decision, pose: StampedPose, agent: Agent) -> None:
         if stopping.is_set():
             raise StoppedError
-        outputs.explain(instruction_id, decision, fix, Illustration.of(agent))
+        outputs.explain(instruction_id, decision, pose, Illustration.of(agent))
 
     try:
+        drop_foreign_parameters(node, NodeSettings, ReplaySettings)
         replay(*split_settings(ReplaySettings, parameter_values(node)), show)
     except StoppedError:
         _log.warning("interrupted; no report was written")

@@ -63,18 +63,18 @@ def read_truths(contents: Contents) -> dict[str, deque[Truth]]:
     return truths
 
 
-def score_verdicts(truth: Truth, verdicts: list[ReplayedDecision]) -> dict[str, float]:
+def score_decisions(truth: Truth, decisions: list[ReplayedDecision]) -> dict[str, float]:
     """Score the recorded path up to the first final decision, and then that decision's route."""
-    final = next((each for each in verdicts if each.ending), None)
-    if final is None or (final is verdicts[-1] and final.agrees_with_waypoint):
+    final = next((each for each in decisions if each.ending), None)
+    if final is None or (final is decisions[-1] and final.agrees_with_waypoint):
         return truth.score(finished=final is not None)
 
     def gaps(position: tuple[float, ...]) -> Any:
         return np.linalg.norm(truth.path - position[:3], axis=1)
 
     point = 0
-    for verdict in verdicts[: verdicts.index(final) + 1]:
-        point += int(gaps(verdict.pose)[point:].round(2).argmin())
+    for decision in decisions[: decisions.index(final) + 1]:
+        point += int(gaps(decision.pose)[point:].round(2).argmin())
     points = [*range(point + 1), *(gaps(position).argmin() for position in final.route)]
     taken = replace(
         truth,

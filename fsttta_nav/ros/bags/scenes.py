@@ -2,23 +2,26 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.records import Ending, Instruction, MoveResult
 from fsttta_nav.ros.inputs.snapshot import Snapshot
+
+Change = Callable[[Agent], None]  # such as a reset, or an operator's report
 
 
 @dataclass(frozen=True)
 class Moment:
-    """One decision to make. Its look holds index entries in place of messages."""
+    """One decision to make. Its snapshot holds index entries in place of messages."""
 
-    look: Snapshot
+    snapshot: Snapshot
     number: int  # where in the storage it falls
     last_move: MoveResult = MoveResult.DIVERTED
     at_rest: bool = True
-    before: Sequence[Any] = ()  # the journal's reports since its last entry of another kind
+    before: Sequence[Change] = ()
 
 
 @dataclass
@@ -26,11 +29,12 @@ class Scene:
     """One instruction."""
 
     instruction: Instruction
+    number: int = 0  # where in the storage the journal has its start
     moments: list[Moment] = field(default_factory=list)
     ending: Ending = Ending.STOPPED
     end_stamp: float = math.inf  # nanoseconds
-    before: Sequence[Any] = ()  # the journal's resets and reports before its start
-    before_the_end: Sequence[Any] = ()
+    before: Sequence[Change] = ()
+    before_the_end: Sequence[Change] = ()
 
 
 class Timeline:

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import methodcaller
 from typing import Any
 
 from fsttta_nav.errors import InputError
+from fsttta_nav.navigation.motion.poses import StampedPose
 from fsttta_nav.records import Ending, Instruction, MoveResult
 from fsttta_nav.ros import topics
 from fsttta_nav.ros.bags.contents import Contents, Entry
 from fsttta_nav.ros.bags.keyframes import KeyframeSelector
-from fsttta_nav.ros.bags.scenes import Moment, Scene, Timeline
+from fsttta_nav.ros.bags.scenes import Change, Moment, Scene, Timeline
 from fsttta_nav.ros.convert.from_messages import nanoseconds_of, read_ending, read_pose, time_of
-from fsttta_nav.ros.inputs.localization import Fix
 from fsttta_nav.ros.inputs.snapshot import Snapshot
 from fsttta_nav.settings import NodeSettings
 from fsttta_nav.settings.evaluation import ReplaySettings
@@ -36,6 +37,7 @@ def write_script(contents: Contents, settings: NodeSettings, replay: ReplaySetti
                     scene.instruction, text=replay.instruction, token_ids=()
                 )
         return scenes
+    contents.check_stamps(inputs)
     if not replay.instruction:
         inputs[topics.INSTRUCTION] = contents.entries(topics.INSTRUCTION)
         if not inputs[topics.INSTRUCTION]:
@@ -46,18 +48,18 @@ def write_script(contents: Contents, settings: NodeSettings, replay: ReplaySetti
 
 
 def load(contents: Contents, scenes: list[Scene]) -> Iterator[Snapshot]:
-    """Yield each moment's look with its messages, reading the storage once."""
-    looks = [moment.look for scene in scenes for moment in scene.moments]
+    """Yield each moment's snapshot with its messages, reading the storage once."""
+    snapshots = [moment.snapshot for scene in scenes for moment in scene.moments]
     last_use = {
         entry.number: place
-        for place, look in enumerate(looks)
-        for entry in look.messages.values()
+        for place, snapshot in enumerate(snapshots)
+        for entry in snapshot.messages.values()
         if entry.content is None
     }
     stream, held = enumerate(contents.storage), {}
-    for place, look in enumerate(looks):
+    for place, snapshot in enumerate(snapshots):
         messages = {}
-        for name, entry in look.messages.items():
+        for name, entry in snapshot.messages.items():
             while entry.content is None and entry.number not in held:
                 number, stored = next(stream)
                 if number in last_use:
@@ -65,25 +67,20 @@ def load(contents: Contents, scenes: list[Scene]) -> Iterator[Snapshot]:
             messages[name] = contents.message(entry, held.get(entry.number))
             if last_use.get(entry.number) == place:
                 del held[entry.number]
-        yield replace(look, messages=messages)
+        yield replace(snapshot, messages=messages)
 
 
 def _from_journal(
     contents: Contents, journal: list[tuple[Entry, Any]], inputs: dict[str, list[Entry]]
 ) -> list[Scene]:
-    timelines = {}
-    for name, entries in inputs.items():
-        pairs = ((entry if entry.header else contents.message(entry), entry) for entry in entries)
-        timelines[name] = Timeline(
-            [(time_of(each), entry.number, entry) for each, entry in pairs if each]
-        )
+    timelines = {name: _timeline(contents, name, entries) for name, entries in inputs.items()}
     scenes: list[Scene] = []
-    between: list[Any] = []
+    between: list[Change] = []
     for entry, event in journal:
         if event.kind == event.STARTED:
             tokens = tuple(map(int, event.token_ids))
             instruction = Instruction(event.instruction_id, event.text, tokens, event.building)
-            scenes.append(Scene(instruction, ending=Ending.PREEMPTED, before=between))
+            scenes.append(Scene(instruction, entry.number, ending=Ending.PREEMPTED, before=between))
             between = []
         elif not scenes and event.kind in (event.LOOKED, event.ENDED):
             continue  # the recording began in the middle of an instruction
@@ -91,7 +88,7 @@ def _from_journal(
             scenes[-1].ending, scenes[-1].end_stamp = read_ending(event.ending), time_of(event)
             scenes[-1].before_the_end, between = between, []
         elif event.kind != event.LOOKED:
-            between.append(event)
+            between.append(_change(event))
         else:
             stamps = {each.topic: nanoseconds_of(each.stamp) for each in event.inputs}
             found = {
@@ -103,11 +100,29 @@ def _from_journal(
                     "the inputs of some decisions were not recorded; they are left out"
                 )
                 continue
-            fix = Fix(time_of(event), event.header.frame_id, read_pose(event.pose))
+            pose = StampedPose(time_of(event), event.header.frame_id, read_pose(event.pose))
             mounts = {each.topic: read_pose(each.mount) for each in event.inputs if each.has_mount}
             last_move = MoveResult.BLOCKED if event.blocked else MoveResult.REACHED
             scenes[-1].moments.append(
-                Moment(Snapshot(fix, found, mounts), entry.number, last_move, before=between)
+                Moment(Snapshot(pose, found, mounts), entry.number, last_move, before=between)
             )
             between = []
     return scenes
+
+
+def _timeline(contents: Contents, topic: str, entries: list[Entry]) -> Timeline:
+    pairs = ((entry if entry.header else contents.message(entry), entry) for entry in entries)
+    items = [(time_of(each), entry.number, entry) for each, entry in pairs if each]
+    if topic.endswith("/image"):  # a camera's raw and compressed frames may both have been used
+        raw = {item[0] for item in items}
+        others = contents.entries(topic + topics.COMPRESSED)
+        items += [(time_of(each), each.number, each) for each in others if time_of(each) not in raw]
+    return Timeline(items)
+
+
+def _change(event: Any) -> Change:
+    if event.kind == event.RESET:
+        return methodcaller("reset")
+    if event.kind == event.UNMAPPED:
+        return methodcaller("forget_places", event.header.frame_id or None)
+    return methodcaller("report", event.instruction_id, event.kind == event.SUCCEEDED)

@@ -18,7 +18,7 @@ from sensor_msgs.msg import Image, LaserScan
 from std_msgs.msg import Header
 
 from fsttta_nav.action import FollowInstruction
-from fsttta_nav.benchmarks.reporting.results import prepare_folder
+from fsttta_nav.benchmarks.reporting.results import keep_earlier, prepare_folder
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import write_json
 from fsttta_nav.msg import Decision, Status
@@ -58,7 +58,7 @@ class _LoadRobot:
         self._client = ActionClient(node, FollowInstruction, topics.FOLLOW_INSTRUCTION)
         self._received = self._decisions = 0
         self._state: int | None = None
-        node.create_subscription(PoseStamped, "goal_pose", self._on_goal, qos.QUEUED)
+        node.create_subscription(PoseStamped, topics.GOAL, self._on_goal, qos.QUEUED)
         node.create_subscription(Status, "status", self._on_status, qos.QUEUED)
         node.create_subscription(Decision, topics.DECISION, self._on_decision, qos.QUEUED)
         node.create_subscription(DiagnosticArray, "/diagnostics", self._on_diagnostics, qos.QUEUED)
@@ -148,6 +148,7 @@ def run(stopping: threading.Event) -> None:
         settings = read_settings(node, LoadSettings)
         out = prepare_folder(settings.out)
         results = _LoadRobot(node, settings, stopping).measure()
+        keep_earlier(out, ["results.json"])
         write_json(out / "results.json", results)
         _log.info("%s", results)
     except StoppedError:

@@ -4,6 +4,8 @@ import logging
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +19,9 @@ from fsttta_nav.action import FollowInstruction
 from fsttta_nav.benchmarks.agent_client import Outcome, Watcher
 from fsttta_nav.benchmarks.scoring.metrics import Truth
 from fsttta_nav.errors import InputError, one_line
-from fsttta_nav.msg import Decision, Event, Waypoint
+from fsttta_nav.msg import Decision, Event, Verdict, Waypoint
+from fsttta_nav.navigation.motion.hops import has_arrived
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
-from fsttta_nav.navigation.supervisor import has_arrived
 from fsttta_nav.records import Ending, Instruction, Sensors
 from fsttta_nav.ros import qos, topics
 from fsttta_nav.ros.bags.recorder import Recorder
@@ -27,8 +29,8 @@ from fsttta_nav.ros.bridge.simulated_robot import SimulatedRobot
 from fsttta_nav.ros.convert import from_messages, to_messages
 from fsttta_nav.ros.process import Spinner
 from fsttta_nav.settings import EvaluationSettings, SupervisorSettings
-from fsttta_nav.settings.node import STANDING_SECONDS
-from fsttta_nav.sim.world import World
+from fsttta_nav.settings.node import STANDING_SECONDS, STEP_SECONDS
+from fsttta_nav.sim.world import World, make_hop
 from fsttta_nav.srv import ReportOutcome
 
 _ARRIVAL_TOLERANCE = SupervisorSettings().arrival_tolerance
@@ -48,6 +50,7 @@ class RemoteClient:
         self._recorder: Recorder | None = None
         self._sensors: Sensors | None = None  # the latest that were sent
         self._decisions: deque[Decision] = deque(maxlen=1)
+        self._verdicts: deque[Verdict] = deque(maxlen=1)
         self._waypoints: deque[Waypoint] = deque()
         self._configurations: deque[String] = deque(maxlen=1)
         self._action = ActionClient(node, FollowInstruction, topics.FOLLOW_INSTRUCTION)
@@ -56,8 +59,8 @@ class RemoteClient:
         self._events: deque[Event] = deque(maxlen=1)
         self._listen(Waypoint, topics.WAYPOINT, qos.RETAINED, self._waypoints)
         self._listen(String, topics.CONFIGURATION, qos.LATCHED, self._configurations)
-        if settings.narrate or settings.record:
-            self._listen(Decision, topics.DECISION, qos.RETAINED, self._decisions)
+        self._listen(Decision, topics.DECISION, qos.RETAINED, self._decisions)
+        self._listen(Verdict, topics.VERDICT, qos.RETAINED, self._verdicts)
         if settings.record:
             self._listen(Event, topics.JOURNAL, qos.HISTORY, self._events)
         self._adaptation = Adaptation()
@@ -105,29 +108,33 @@ class RemoteClient:
 
     def play(self, instruction: Instruction, world: World, watch: Watcher | None = None) -> Outcome:
         """Start the instruction as a goal, and follow the waypoints until its result comes."""
+        if instruction.task != "auto" or instruction.avoid:
+            raise InputError(f"the task {instruction.task!r} cannot be sent; run it without ROS")
         deadline = time.monotonic() + self._settings.episode_timeout
-        if self._recorder is not None:  # its decisions must be waited for too
-            watch = watch or (lambda sensors, decision: None)
         self._waypoints.clear()
+        self._decisions.clear()
         self._robot.advance_clock()
         handle = self._send_goal(instruction)
         result = handle.get_result_async()
+
+        def has_news() -> object:
+            return result.done() or self._waypoints or self._is_to_look_again()
+
         try:
             self._robot.publish_pose(world)
-            self._look(world)
-            while self._wait(lambda: result.done() or self._waypoints, deadline - time.monotonic()):
+            self._sense(world)
+            while self._wait(has_news, deadline - time.monotonic()):
                 if result.done():
-                    outcome = self._outcome(result.result().result, instruction)
-                    if watch is not None and outcome.finished:
-                        self._show(watch)
-                    if self._recorder is not None:
-                        self._wait(self._has_the_last_event, _ANSWER_SECONDS)
-                    return outcome
+                    return self._outcome(result.result().result, instruction, watch)
+                if self._is_to_look_again():
+                    self._show(watch)
+                    self._pass_time(world, STEP_SECONDS)
+                    self._sense(world)
+                    continue
                 waypoint = self._waypoints.popleft()
                 ours = self._is_current(waypoint) and waypoint.instruction_id == instruction.id
                 if ours and waypoint.action == Waypoint.MOVE:
-                    if watch is not None:
-                        self._show(watch)
+                    self._show(watch)
                     self._follow(waypoint, world)
         finally:
             if not result.done():
@@ -148,9 +155,6 @@ class RemoteClient:
     def _record(self, topic: str, message: Any) -> None:
         if self._recorder is not None:
             self._recorder.write(topic, message)
-
-    def _has_the_last_event(self) -> bool:
-        return any(each.kind == Event.ENDED and self._is_current(each) for each in self._events)
 
     def _connect(self) -> AgentDescription:
         deadline = time.monotonic() + self._settings.startup_timeout
@@ -200,40 +204,60 @@ class RemoteClient:
         return sent.result()
 
     def _follow(self, waypoint: Waypoint, world: World) -> None:
-        """Drive one hop, and look round if the navigator is to decide there."""
+        """Make one hop, and send the sensors' data if the navigator is to decide there."""
         origin, target = world.pose, from_messages.read_place(waypoint.route[0])
-        world.move(target)
-        self._robot.advance_clock()
-        self._robot.publish_pose(world)
+        make_hop(world, target, from_messages.read_pose(waypoint.pose).pose().yaw)
+        self._pass_time(world, STEP_SECONDS)
         stalled = not has_arrived(origin, world.pose, target, _ARRIVAL_TOLERANCE)
         if stalled:
-            self._robot.advance_clock(STANDING_SECONDS)
-            self._robot.publish_pose(world)
+            self._pass_time(world, STANDING_SECONDS)
         if not waypoint.is_final and (stalled or len(waypoint.route) == 1):
-            self._look(world)
+            self._sense(world)
 
-    def _outcome(self, result: FollowInstruction.Result, instruction: Instruction) -> Outcome:
+    def _outcome(
+        self, result: FollowInstruction.Result, instruction: Instruction, watch: Watcher | None
+    ) -> Outcome:
         ending = from_messages.read_ending(result.ending)
         if ending is Ending.ERROR:  # a direct run stops here too
             raise InputError(f"instruction {instruction.id!r} failed: {result.ending.detail}")
         self._adaptation = from_messages.read_updates(result.updates)
-        return Outcome(ending, result.decisions, result.object_id or None)
+        outcome = Outcome(ending, result.decisions, result.object_id or None)
+        if outcome.finished:
+            self._show(watch)
+        if self._recorder is not None:
+            self._await(self._events, lambda event: event.kind == Event.ENDED)
+        announced = ending.completed and any(each.ending.detail for each in self._decisions)
+        if announced and (verdict := self._await(self._verdicts)):
+            return replace(outcome, verdict=from_messages.read_verdict(verdict))
+        return outcome
 
-    def _look(self, world: World) -> None:
+    def _pass_time(self, world: World, seconds: float) -> None:
+        self._robot.advance_clock(seconds)
+        self._robot.publish_pose(world)
+
+    def _sense(self, world: World) -> None:
         self._sensors = world.sense()
         self._robot.publish_sensors(self._sensors)
 
-    def _show(self, watch: Watcher) -> None:
-        """Pass on the decision about the latest look. Its message may trail the waypoint's."""
+    def _show(self, watch: Watcher | None) -> None:
+        """Pass on the decision about the latest sensor data. It may trail its waypoint."""
         sensors, self._sensors = self._sensors, None
-        if sensors is None:
-            return
+        if sensors is not None and (decision := self._await(self._decisions)) and watch:
+            watch(sensors, from_messages.read_decision(decision))
 
-        def arrived() -> bool:
-            return bool(self._decisions) and self._is_current(self._decisions[-1])
+    def _await(self, heard: deque[Any], fits: Callable[[Any], bool] = bool) -> Any:
+        """Return the message about the present step once it has come, or else None."""
 
-        if self._wait(arrived, _ANSWER_SECONDS):
-            watch(sensors, from_messages.read_decision(self._decisions[-1]))
+        def has_come() -> bool:
+            return any(self._is_current(each) and fits(each) for each in heard)
 
-    def _is_current(self, message: Waypoint | Decision | Event) -> bool:
+        return heard[-1] if self._wait(has_come, _ANSWER_SECONDS) else None
+
+    def _is_to_look_again(self) -> bool:
+        return any(
+            self._is_current(each) and not each.route and not each.ending.reason
+            for each in self._decisions
+        )
+
+    def _is_current(self, message: Any) -> bool:
         return from_messages.time_of(message) == self._robot.time

@@ -10,14 +10,14 @@ from sensor_msgs.msg import Image, LaserScan
 from std_msgs.msg import Header
 
 from fsttta_nav.msg import Viewpoint
+from fsttta_nav.navigation.motion.poses import NANOSECONDS
 from fsttta_nav.records import Sensors
 from fsttta_nav.ros import qos, topics
 from fsttta_nav.ros.convert import to_messages
-from fsttta_nav.ros.convert.from_messages import NANOSECONDS
+from fsttta_nav.settings.node import STEP_SECONDS
 from fsttta_nav.sim.world import World
 
 _WORLD_FRAME, _ROBOT_FRAME = "map", "base_link"
-_STEP_SECONDS = 0.25
 
 
 class SimulatedRobot:
@@ -38,7 +38,7 @@ class SimulatedRobot:
             )
         }
 
-    def advance_clock(self, seconds: float = _STEP_SECONDS) -> None:
+    def advance_clock(self, seconds: float = STEP_SECONDS) -> None:
         """Begin a new step."""
         self.time += round(seconds * NANOSECONDS)
         self._clock.publish(Clock(clock=to_messages.stamp_of(self.time)))

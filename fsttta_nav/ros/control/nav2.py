@@ -16,9 +16,26 @@ from unique_identifier_msgs.msg import UUID
 
 from fsttta_nav.errors import InputError
 from fsttta_nav.records import Ending
+from fsttta_nav.ros.topics import NAVIGATE_TO_POSE as ACTION
 
-ACTION = "navigate_to_pose"
 _POSE_SECONDS = 0.2  # after a result, for the pose at which the robot stopped to arrive
+_ERRORS = {  # the constants of Nav2's FollowPath and ComputePathToPose actions
+    101: "invalid controller",
+    102: "the controller's TF error",
+    103: "invalid path",
+    104: "patience exceeded",
+    105: "failed to make progress",
+    106: "no valid control",
+    107: "controller timed out",
+    201: "invalid planner",
+    202: "the planner's TF error",
+    203: "start outside map",
+    204: "goal outside map",
+    205: "start occupied",
+    206: "goal occupied",
+    207: "planner timed out",
+    208: "no valid path",
+}
 
 
 @dataclass(eq=False)
@@ -34,12 +51,10 @@ class _Move:
 class Nav2Controller:
     """Reports a move's end to `ended`, with Nav2's complaint, and a hopeless one to `give_up`."""
 
-    judges_arrival = True
-
     def __init__(
         self,
         node: Node,
-        timeout: float,
+        timeout: Callable[[], float],
         ended: Callable[[str], None],
         give_up: Callable[[Ending, str], None],
     ) -> None:
@@ -50,10 +65,8 @@ class Nav2Controller:
                 "the controller nav2 needs the ROS package nav2_msgs; "
                 "install it, or set controller to goal_pose"
             ) from error
-        self._goal_type, self._client = (
-            NavigateToPose.Goal,
-            ActionClient(node, NavigateToPose, ACTION),
-        )
+        self._goal_type = NavigateToPose.Goal
+        self._client = ActionClient(node, NavigateToPose, ACTION)
         self._timeout, self._ended, self._give_up = timeout, ended, give_up
         self._move: _Move | None = None
         self._unanswered: set[Any] = set()  # the futures of goals and of cancellations
@@ -70,10 +83,10 @@ class Nav2Controller:
     def send(self, goal: PoseStamped) -> None:
         """Start a move."""
         identity = UUID(uuid=list(uuid.uuid4().bytes))
-        self._move = _Move(self._goal_type(pose=goal), identity, time.monotonic() + self._timeout)
+        self._move = _Move(self._goal_type(pose=goal), identity, time.monotonic() + self._timeout())
         self.tick()
 
-    def halt(self, here: PoseStamped) -> None:
+    def halt(self, here: PoseStamped | None) -> None:
         """Cancel the move. It is done by id, since the acceptance may be late or lost."""
         move, self._move = self._move, None
         if move is not None and move.sent and move.outcome is None:
@@ -91,14 +104,14 @@ class Nav2Controller:
             return
         problem = self.problem()
         if not problem and not move.sent:
-            move.sent, move.deadline = True, now + self._timeout
+            move.sent, move.deadline = True, now + self._timeout()
             answer = self._await(self._client.send_goal_async(move.goal, goal_uuid=move.id))
             answer.add_done_callback(partial(self._on_answer, move))
         elif not problem and move.accepted:
-            move.deadline = now + self._timeout
+            move.deadline = now + self._timeout()
         elif now > move.deadline:
             cause = problem or f"the {ACTION} server did not answer"
-            self._give_up(Ending.ERROR, f"{cause} after {self._timeout:g} s; is Nav2 running?")
+            self._give_up(Ending.ERROR, f"{cause} after {self._timeout():g} s; is Nav2 running?")
 
     def close(self) -> None:
         """Remove the client, unless it may yet have to cancel a goal that is accepted late."""
@@ -133,7 +146,10 @@ class Nav2Controller:
             self._move = None
             self._give_up(Ending.CANCELLED, "someone else cancelled the Nav2 goal")
             return
-        words = getattr(result, "error_msg", "")  # Humble's result is empty
+        # Humble's result is empty, and Jazzy fills in only the code.
+        code, words = getattr(result, "error_code", 0), getattr(result, "error_msg", "")
+        if code:
+            words = f"error {code}: {words or _ERRORS.get(code, 'see its log')}"
         failure = "Nav2 aborted the goal" + (f" ({words:.200})" if words else "")
         succeeded = status == GoalStatus.STATUS_SUCCEEDED
         move.outcome = time.monotonic() + _POSE_SECONDS, "" if succeeded else failure

@@ -8,10 +8,13 @@ import torch
 
 from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import Position
+from fsttta_nav.navigation.motion.poses import NANOSECONDS
 from fsttta_nav.navigation.reports import Adaptation
 from fsttta_nav.records import (
+    MAX_INSTRUCTION_CHARACTERS,
     Decision,
     Ending,
+    Instruction,
     Lens,
     Objects,
     Place,
@@ -20,11 +23,12 @@ from fsttta_nav.records import (
     Recognition,
     Scan,
     Sensors,
+    Verdict,
     Views,
 )
+from fsttta_nav.sensing.images import decode_image
 from fsttta_nav.sensing.transforms import Transform
-
-NANOSECONDS = 10**9
+from fsttta_nav.settings.node import MAX_NAME_CHARACTERS
 
 
 def nanoseconds_of(stamp: Any) -> int:
@@ -35,6 +39,11 @@ def nanoseconds_of(stamp: Any) -> int:
 def time_of(message: Any) -> int:
     """Return the stamp in a message's header, in nanoseconds."""
     return nanoseconds_of(message.header.stamp)
+
+
+def frame_of(message: Any) -> str:
+    """Return the frame in a message's header, without the slash that tf2 refuses."""
+    return message.header.frame_id.lstrip("/")
 
 
 def read_position(point: Any) -> Position:
@@ -88,6 +97,27 @@ def read_decision(message: Any) -> Decision:
         message.object_id or None,
         reasons=reasons,
     )
+
+
+def read_verdict(message: Any) -> Verdict:
+    """Read a verdict."""
+    picture = decode_image(bytes(message.jpeg), "the verdict's picture") if message.jpeg else None
+    return Verdict(
+        message.target, message.found, message.confidence, message.yaw, message.detail, picture
+    )
+
+
+def read_goal(goal: Any, spare_id: str, building: str) -> Instruction:
+    """Read a FollowInstruction goal. The other arguments stand in for what it leaves empty."""
+    for name, limit in (
+        ("id", MAX_NAME_CHARACTERS),
+        ("building", MAX_NAME_CHARACTERS),
+        ("token_ids", MAX_INSTRUCTION_CHARACTERS),
+    ):
+        if (length := len(getattr(goal, name))) > limit:
+            raise InputError(f"the goal's `{name}` has a length of {length}; the limit is {limit}")
+    tokens = tuple(goal.token_ids)
+    return Instruction(goal.id or spare_id, goal.text, tokens, goal.building or building)
 
 
 def read_viewpoint(message: Any, pose: Pose) -> Sensors:

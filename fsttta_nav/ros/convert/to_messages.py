@@ -1,9 +1,10 @@
-"""From the package's records to messages; `reading` goes the other way."""
+"""From the package's records to messages; `from_messages` goes the other way."""
 
 from array import array
 from dataclasses import asdict
 from typing import Any
 
+import cv2
 from builtin_interfaces.msg import Time
 from geometry_msgs import msg as geometry
 from sensor_msgs.msg import Image as ImageMessage
@@ -18,6 +19,7 @@ from fsttta_nav.geometry import (
     position_of,
     quaternion_from_yaw,
 )
+from fsttta_nav.navigation.motion.poses import NANOSECONDS, StampedPose
 from fsttta_nav.navigation.reports import Adaptation
 from fsttta_nav.records import (
     Decision,
@@ -31,11 +33,11 @@ from fsttta_nav.records import (
     Pose,
     Scan,
     Sensors,
+    Verdict,
     Views,
 )
-from fsttta_nav.ros.convert.from_messages import NANOSECONDS
-from fsttta_nav.ros.inputs.localization import Fix
 from fsttta_nav.ros.inputs.snapshot import Snapshot
+from fsttta_nav.sensing.transforms import Transform
 
 
 def stamp_of(nanoseconds: int) -> Time:
@@ -51,22 +53,28 @@ def pose_message(position: Position, orientation: Quaternion) -> geometry.Pose:
     )
 
 
+def transform_message(transform: Transform) -> geometry.Pose:
+    """Build the message of a pose in three dimensions."""
+    return pose_message(transform.position, transform.rotation)
+
+
 def level_pose_message(pose: Pose) -> geometry.Pose:
     """Build the message of a pose that has only a yaw."""
     return pose_message(pose.position, quaternion_from_yaw(pose.yaw))
 
 
-def header_of(fix: Fix) -> Header:
+def header_of(pose: StampedPose) -> Header:
     """Build the header of a pose."""
-    return Header(stamp=stamp_of(fix.stamp), frame_id=fix.frame)
+    return Header(stamp=stamp_of(pose.stamp), frame_id=pose.frame)
 
 
-def stamped_pose(fix: Fix, goal: Pose | None = None) -> geometry.PoseStamped:
-    """Build the message of the robot's pose or, with its frame and stamp, of a goal."""
-    own = pose_message(fix.transform.position, fix.transform.rotation)
-    return geometry.PoseStamped(
-        header=header_of(fix), pose=level_pose_message(goal) if goal else own
-    )
+def goal_message(frame: str, goal: Pose) -> geometry.PoseStamped:
+    """Build a controller's goal.
+
+    Its zero stamp means "the latest" to tf2. Humble's Nav2 transforms a goal at its stamp each time
+    that it plans, which fails once the stamp has left TF's ten seconds of history.
+    """
+    return geometry.PoseStamped(header=Header(frame_id=frame), pose=level_pose_message(goal))
 
 
 def image_message(image: Image | Depth, header: Any) -> ImageMessage:
@@ -107,7 +115,7 @@ def decision_message(decision: Decision, instruction_id: str, header: Any) -> ms
         instruction_id=instruction_id,
         step=decision.step,
         route=list(map(place_message, decision.route)),
-        ending=ending_message(decision.ending, ""),
+        ending=ending_message(decision.ending, decision.verdict.detail if decision.verdict else ""),
         object_id=decision.object_id or "",
         confidence=decision.confidence,
         entropy=decision.entropy,
@@ -117,6 +125,22 @@ def decision_message(decision: Decision, instruction_id: str, header: Any) -> ms
         recognitions=[
             msg.Recognition(yaw=each.yaw, concepts=each.concepts) for each in reasons.recognitions
         ],
+    )
+
+
+def verdict_message(verdict: Verdict, instruction_id: str, header: Any) -> msg.Verdict:
+    """Build the message of a search's verdict."""
+    picture = verdict.picture
+    jpeg = b"" if picture is None else cv2.imencode(".jpg", picture[..., ::-1])[1].tobytes()
+    return msg.Verdict(
+        header=header,
+        instruction_id=instruction_id,
+        target=verdict.target,
+        found=bool(verdict.found),
+        confidence=float(verdict.confidence),
+        yaw=float(verdict.yaw),
+        detail=verdict.detail,
+        jpeg=array("B", jpeg),
     )
 
 
@@ -145,23 +169,25 @@ def started_event(instruction: Instruction) -> msg.Event:
     )
 
 
-def looked_event(instruction_id: str, look: Snapshot, last_move: MoveResult) -> msg.Event:
+def looked_event(instruction_id: str, snapshot: Snapshot, last_move: MoveResult) -> msg.Event:
     """Build the journal's entry for a decision's inputs."""
-    here = stamped_pose(look.fix)
-    event = msg.Event(header=here.header, kind=msg.Event.LOOKED, pose=here.pose)
+    event = msg.Event(header=header_of(snapshot.pose), kind=msg.Event.LOOKED)
+    event.pose = transform_message(snapshot.pose.transform)
     event.instruction_id, event.blocked = instruction_id, last_move is MoveResult.BLOCKED
-    for topic, message in look.messages.items():
+    for topic, message in snapshot.messages.items():
         used = msg.Input(topic=topic, stamp=message.header.stamp)
-        if mount := look.mounts.get(topic):
-            used.has_mount, used.mount = True, pose_message(mount.position, mount.rotation)
+        if mount := snapshot.mounts.get(topic):
+            used.has_mount, used.mount = True, transform_message(mount)
         event.inputs.append(used)
     return event
 
 
-def ended_event(instruction_id: str, ending: Ending, detail: str, fix: Fix | None) -> msg.Event:
+def ended_event(
+    instruction_id: str, ending: Ending, detail: str, pose: StampedPose | None
+) -> msg.Event:
     """Build the journal's entry for the end of an instruction, at the robot's last pose."""
     return msg.Event(
-        header=header_of(fix) if fix else Header(),
+        header=header_of(pose) if pose else Header(),
         kind=msg.Event.ENDED,
         instruction_id=instruction_id,
         ending=ending_message(ending, detail),

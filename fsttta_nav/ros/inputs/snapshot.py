@@ -5,11 +5,11 @@ from typing import Any
 
 from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import Floats
+from fsttta_nav.navigation.motion.poses import StampedPose
 from fsttta_nav.records import MoveResult, Picture, ScannerMount, Sensors
 from fsttta_nav.ros import topics
 from fsttta_nav.ros.convert.from_messages import read_lens, read_scan, read_viewpoint
 from fsttta_nav.ros.convert.images import read_depth_message, read_image_message
-from fsttta_nav.ros.inputs.localization import Fix
 from fsttta_nav.sensing.transforms import Transform
 from fsttta_nav.settings import CameraSettings
 
@@ -20,20 +20,20 @@ _UPRIGHT = 0.95  # the least cosine of a scanner's tilt
 class Snapshot:
     """Messages by topic, the pose at their capture, and the mounts that TF gave for them."""
 
-    fix: Fix
+    pose: StampedPose
     messages: dict[str, Any]
     mounts: dict[str, Transform]  # in the robot's frame; a camera's has x forward and z up
 
     def sensors(self, camera: CameraSettings, last_move: MoveResult) -> Sensors:
         """Decode everything."""
-        pose, held = self.fix.transform.pose(), self.messages
+        pose, held = self.pose.level, self.messages
         sensors = Sensors(pose)
         if topics.VIEWPOINT in held:
             sensors = read_viewpoint(held[topics.VIEWPOINT], pose)
         return replace(
             sensors,
             last_move=last_move,
-            frame=self.fix.frame,
+            frame=self.pose.frame,
             pictures=self.pictures(camera),
             scan=read_scan(held[topics.SCAN]) if topics.SCAN in held else None,
             depth=read_depth_message(held[topics.DEPTH]) if topics.DEPTH in held else None,
@@ -52,7 +52,7 @@ class Snapshot:
         )
 
     def _rotation(self, topic: str) -> Floats:
-        return self.fix.transform.tilt() @ self.mounts.get(topic, Transform()).matrix()
+        return self.pose.transform.tilt() @ self.mounts.get(topic, Transform()).matrix()
 
 
 def _scanner(mount: Transform) -> ScannerMount:

@@ -20,20 +20,14 @@ _GRAPH_SECONDS = 1.0  # between looks at the ROS graph, which are slow
 
 
 class Subscriptions:
-    """Passes each message to `receive`, with its topic's default name."""
+    """The subscriptions that the settings call for, by each topic's default name."""
 
-    def __init__(
-        self, node: Node, settings: NodeSettings, receive: Callable[[str, Any], None]
-    ) -> None:
-        self._node, self._settings, self._receive = node, settings, receive
+    def __init__(self, node: Node, settings: NodeSettings) -> None:
+        self._node, self._settings = node, settings
         self.counts: Counter[str] = Counter()
         self._subscriptions: dict[str, list[Any]] = {}
         self._descriptions: dict[str, tuple[float, str]] = {}
-        try:
-            self._subscribe_all()
-        except BaseException:
-            self.close()
-            raise
+        self._has_own_tf = False
 
     def close(self) -> None:
         """Remove the subscriptions."""
@@ -65,14 +59,16 @@ class Subscriptions:
                     return ""
         return cause
 
-    def _subscribe_all(self) -> None:
+    def open(
+        self, receive: Callable[[str, Any], None], forget_transforms: Callable[[], None]
+    ) -> None:
+        """Pass each message to `receive`, with its topic's default name."""
+        self._receive, self._forget_transforms = receive, forget_transforms
         settings, camera = self._settings, qos.chosen(self._settings.qos.camera, 1)
         scan: str = settings.qos.scan
         if scan == "auto":  # the bridge sends each scan once, so none may be lost
-            lockstep = (
-                self._node.get_parameter("use_sim_time").value and not settings.sync_tolerance
-            )
-            scan = "reliable" if lockstep else "best_effort"
+            simulated = self._node.get_parameter("use_sim_time").value
+            scan = "reliable" if simulated and not settings.sync_tolerance else "best_effort"
         self._subscribe(Odometry, topics.ODOMETRY, qos.chosen(settings.qos.odometry, 10))
         for topic in topics.needed_topics(settings):
             if topic == topics.VIEWPOINT:
@@ -84,26 +80,43 @@ class Subscriptions:
             else:
                 self._subscribe(Image, topic, camera)
                 if topic != topics.DEPTH:
-                    self._subscribe(CompressedImage, topic, camera, topics.COMPRESSED)
+                    name = topics.configured_name(topic, settings) + topics.COMPRESSED
+                    self._subscribe(CompressedImage, topic, camera, name)
         if topics.uses_tf(settings):
-            try:
-                from tf2_msgs.msg import TFMessage
-            except ImportError as error:
-                raise InputError(
-                    "TF needs the ROS package tf2_msgs; install it, or set pose_source to "
-                    "odometry and mount_source to parameters"
-                ) from error
-            self._subscribe(TFMessage, topics.TF, QoSProfile(depth=100))
-            self._subscribe(TFMessage, topics.TF_STATIC, qos.HISTORY)
+            self._subscribe_to_tf()
 
-    def _subscribe(self, kind: type, topic: str, quality: QoSProfile, suffix: str = "") -> None:
+    def _subscribe_to_tf(self) -> None:
+        try:
+            from tf2_msgs.msg import TFMessage
+        except ImportError as error:
+            raise InputError(
+                "TF needs the ROS package tf2_msgs; install it, or set pose_source to "
+                "odometry and mount_source to parameters"
+            ) from error
+        resolve = self._node.resolve_topic_name
+        for topic, quality in ((topics.TF, QoSProfile(depth=100)), (topics.TF_STATIC, qos.HISTORY)):
+            names = {resolve(each): each for each in (topic, topic.lstrip("/"))}
+            for name in names.values():  # Nav2 moves TF into a robot's namespace
+                self._subscribe(TFMessage, topic, quality, name)
+
+    def _subscribe(self, kind: type, topic: str, quality: QoSProfile, name: str = "") -> None:
+        name = name or topics.configured_name(topic, self._settings)
+
         def receive(message: Any) -> None:
-            self.counts[topic] += 1
-            self._receive(topic, message)
+            if topic not in (topics.TF, topics.TF_STATIC) or self._is_our_tf(name):
+                self.counts[topic] += 1
+                self._receive(topic, message)
 
-        name = topics.configured_name(topic, self._settings) + suffix
         try:
             subscription = self._node.create_subscription(kind, name, receive, quality)
         except NameValidationException as error:
             raise InputError(one_line(error)) from error
         self._subscriptions.setdefault(topic, []).append(subscription)
+
+    def _is_our_tf(self, name: str) -> bool:
+        """Beside a namespace's own TF, /tf may be another robot's, with the same frame names."""
+        own = not name.startswith("/")
+        if own and not self._has_own_tf:
+            self._has_own_tf = True
+            self._forget_transforms()
+        return own or not self._has_own_tf

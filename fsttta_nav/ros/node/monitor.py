@@ -30,11 +30,8 @@ class Monitor:
         outputs: Outputs,
         problems: dict[str, Callable[[], str]],
     ) -> None:
-        self._settings, self._synchronizer, self._subscriptions = (
-            settings,
-            synchronizer,
-            subscriptions,
-        )
+        self._settings, self._synchronizer = settings, synchronizer
+        self._subscriptions = subscriptions
         self._worker, self._outputs, self._problems = worker, outputs, problems
         self._preview_error = ""
         self._warned_of_height = False
@@ -56,15 +53,18 @@ class Monitor:
             self._preview()
 
     def _camera_problem(self) -> str:
-        glance, names = self._synchronizer.glance(), topics.image_topics(self._settings.camera)
-        if glance is None:
-            return ""
+        frames, names = (
+            self._synchronizer.newest_frames(),
+            topics.image_topics(self._settings.camera),
+        )
+        if frames is None:
+            return next(filter(None, self._synchronizer.unreadable.values()), "")
         try:
             for name in names:
-                check_image_message(glance.messages[name])
+                check_image_message(frames.messages[name])
         except InputError as error:
             return str(error)
-        mount, height = glance.mounts.get(names[0]), self._settings.waypoints.camera_height
+        mount, height = frames.mounts.get(names[0]), self._settings.waypoints.camera_height
         warning = diagnostics.height_warning(mount.position[2] if mount else height)
         if warning and not self._warned_of_height:
             _log.warning("%s", warning)
@@ -72,8 +72,8 @@ class Monitor:
         return self._preview_error or warning
 
     def _preview(self) -> None:
-        glance, camera = self._synchronizer.glance(), self._settings.camera
-        if glance is None:
+        frames, camera = self._synchronizer.newest_frames(), self._settings.camera
+        if frames is None:
             return
 
         def show(reply: Reply) -> None:
@@ -82,5 +82,5 @@ class Monitor:
                 self._outputs.preview(reply.value)
 
         self._worker.submit(
-            lambda agent: draw_preview(agent.rig.stitch(glance.pictures(camera))), show
+            lambda agent: draw_preview(agent.rig.stitch(frames.pictures(camera))), show
         )

@@ -3,6 +3,9 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
 from typing import Any
 
 from rcl_interfaces.msg import SetParametersResult
@@ -11,12 +14,19 @@ from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackRet
 
 from fsttta_nav.errors import InputError, one_line
 from fsttta_nav.navigation.devices import warn_of_fallback
+from fsttta_nav.navigation.loading import release_memory
 from fsttta_nav.records import Ending
+from fsttta_nav.ros.node.bond import form_bond
 from fsttta_nav.ros.node.servers import Servers
 from fsttta_nav.ros.node.task_runner import TaskRunner
-from fsttta_nav.ros.parameters import declare_settings, read_settings
-from fsttta_nav.settings import NodeSettings
-from fsttta_nav.settings.parsing import is_setting
+from fsttta_nav.ros.parameters import (
+    declare_settings,
+    parameter_values,
+    read_settings,
+    settings_among,
+)
+from fsttta_nav.settings import NodeSettings, parse_settings
+from fsttta_nav.settings.node import ADJUSTABLE
 
 _SPIN_SECONDS = 0.1  # how soon a signal is noticed
 _SENDING_SECONDS = 0.3  # for a result that has just been set to be asked for and sent
@@ -28,12 +38,16 @@ _log = logging.getLogger(__name__)
 class NavigatorNode(LifecycleNode):
     """Configuring loads the agent, and only an active node takes instructions."""
 
-    def __init__(self) -> None:
-        super().__init__("navigator", automatically_declare_parameters_from_overrides=True)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(
+            "navigator", automatically_declare_parameters_from_overrides=True, **options
+        )
         declare_settings(self, NodeSettings)
         self.add_on_set_parameters_callback(self._guard_parameters)
-        self.requests = Servers(self)
-        self._configured: tuple[TaskRunner, NodeSettings] | None = None
+        self.servers = Servers(self)
+        self._runner: TaskRunner | None = None  # while it is configured
+        self._break_bond: Callable[[], None] | None = None
+        self._bags: set[Path] = set()  # the folders that this node has recorded into
         self._starting = False
         self._failure = ""
 
@@ -43,16 +57,16 @@ class NavigatorNode(LifecycleNode):
             return
         self._starting = True
         configured = self.trigger_configure() == TransitionCallbackReturn.SUCCESS
-        self._starting = False
         if not configured:
             raise InputError(self._failure)
         self.trigger_activate()
+        self._starting = False
 
     def on_configure(self, state: LifecycleState) -> TransitionCallbackReturn:
         """Read the settings and load the agent."""
         try:
             settings = read_settings(self, NodeSettings)
-            self._configured = TaskRunner(self, settings), settings
+            self._runner = TaskRunner(self, settings, self._next_bag(settings))
         except Exception as error:  # rclpy would swallow it without a word
             expected = isinstance(error, InputError | OSError)
             self._failure = one_line(error)
@@ -64,9 +78,11 @@ class NavigatorNode(LifecycleNode):
 
     def on_activate(self, state: LifecycleState) -> TransitionCallbackReturn:
         """Take instructions."""
-        assert self._configured is not None
-        runner, settings = self._configured
-        self.requests.open(runner, settings.repeat_window)
+        assert self._runner is not None
+        runner, settings = self._runner, self._runner.settings
+        self.servers.open(runner)
+        if not self._starting:
+            self._break_bond = form_bond(self)
         runner.outputs.describe(runner.description)
         _log.info(
             "ready: %s policy on %s, adapt %s, normalize %s",
@@ -85,9 +101,10 @@ class NavigatorNode(LifecycleNode):
     def on_cleanup(self, state: LifecycleState | None) -> TransitionCallbackReturn:
         """Unload the agent, and with it all that it has learned."""
         self.halt("the navigator is shutting down")
-        if self._configured is not None:
-            self._configured[0].close()
-            self._configured = None
+        if self._runner is not None:
+            self._runner.close()
+            self._runner = None
+            release_memory()
         return TransitionCallbackReturn.SUCCESS
 
     on_shutdown = on_cleanup
@@ -95,19 +112,49 @@ class NavigatorNode(LifecycleNode):
     @property
     def settled(self) -> bool:
         """Whether every client has its result, and the controller has answered every request."""
-        runner = self._configured and self._configured[0]
-        return not self.requests.answering and (runner is None or runner.controller.settled)
+        return not self.servers.answering and (self._runner is None or self._runner.settled)
 
     def halt(self, why: str) -> None:
         """End the instruction in progress, and take no more."""
-        self.requests.shut()
-        if self._configured is not None:
-            self._configured[0].end(Ending.CANCELLED, why)
+        self.servers.shut()
+        if self._runner is not None:
+            self._runner.supervisor.end(Ending.CANCELLED, why)
+        if self._break_bond is not None:
+            self._break_bond()
+            self._break_bond = None
+
+    def _LifecycleNodeMixin__on_change_state(self, request: Any, response: Any) -> Any:  # noqa: N802
+        """Refuse a transition that does not fit the state, over which rclpy would end the node."""
+        possible = {each[0] for each in self._state_machine.available_transitions}
+        if request.transition.label or request.transition.id in possible:
+            return super()._LifecycleNodeMixin__on_change_state(request, response)
+        _log.warning("a transition was refused; a lifecycle manager needs `autostart: false`")
+        return response
+
+    def _next_bag(self, settings: NodeSettings) -> Path | None:
+        """Return the folder that `record` names or, once this node has used it, a numbered one."""
+        if not settings.record:
+            return None
+        first = Path(settings.record).expanduser()
+        if not first.exists():
+            self._bags.add(first)
+        elif first in self._bags:
+            numbered = (Path(f"{first}_{number}") for number in count(2))
+            return next(folder for folder in numbered if not folder.exists())
+        return first
 
     def _guard_parameters(self, parameters: list[Any]) -> SetParametersResult:
-        if self._configured is not None and any(is_setting(each.name) for each in parameters):
-            reason = "settings are read on configuring; deactivate and clean up first"
-            return SetParametersResult(successful=False, reason=reason)
+        changes = settings_among(parameters)
+        try:
+            if self._runner is not None and changes:
+                if not changes.keys() <= set(ADJUSTABLE):
+                    raise InputError(
+                        f"only {', '.join(ADJUSTABLE)} can be changed now; "
+                        "for the others, deactivate and clean up first"
+                    )
+                self._runner.adjust(parse_settings(NodeSettings, parameter_values(self) | changes))
+        except InputError as error:
+            return SetParametersResult(successful=False, reason=one_line(error))
         return SetParametersResult(successful=True)
 
 

@@ -13,6 +13,7 @@ from visualization_msgs.msg import MarkerArray
 from fsttta_nav import msg, records
 from fsttta_nav.msg import Status, Waypoint
 from fsttta_nav.navigation.agent import Agent
+from fsttta_nav.navigation.motion.poses import StampedPose
 from fsttta_nav.navigation.reports import AgentDescription
 from fsttta_nav.navigation.supervisor import Hop, Supervisor
 from fsttta_nav.records import Decision, Place
@@ -20,12 +21,11 @@ from fsttta_nav.ros import qos, topics
 from fsttta_nav.ros.bags.recorder import Recorder
 from fsttta_nav.ros.convert import to_messages
 from fsttta_nav.ros.convert.markers import marker_array
-from fsttta_nav.ros.inputs.localization import Fix
 from fsttta_nav.ros.node.worker import Worker
 from fsttta_nav.sensing.preview import draw_preview
 
 _STATUS, _MARKERS, _PREVIEW, _DIAGNOSTICS = "status", "markers", "preview", "/diagnostics"
-_RECORDED = (topics.WAYPOINT, topics.DECISION, topics.JOURNAL, topics.NOTICE, topics.CONFIGURATION)
+_UNRECORDED = (_STATUS, _MARKERS, _PREVIEW, _DIAGNOSTICS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +51,7 @@ class Outputs:
             for kind, name, quality in (
                 (Waypoint, topics.WAYPOINT, qos.RETAINED),
                 (msg.Decision, topics.DECISION, qos.RETAINED),
+                (msg.Verdict, topics.VERDICT, qos.RETAINED),
                 (msg.Event, topics.JOURNAL, qos.HISTORY),
                 (String, topics.NOTICE, qos.QUEUED),
                 (Status, _STATUS, qos.QUEUED),
@@ -89,15 +90,15 @@ class Outputs:
         self._publish(topics.NOTICE, String(data=text))
 
     def explain(
-        self, instruction_id: str, decision: Decision, fix: Fix, shown: Illustration | None
+        self, instruction_id: str, decision: Decision, pose: StampedPose, shown: Illustration | None
     ) -> None:
         """Say what was decided, and why."""
-        header = to_messages.header_of(fix)
+        header = to_messages.header_of(pose)
         self._publish(
             topics.DECISION, to_messages.decision_message(decision, instruction_id, header)
         )
         if shown is not None:
-            markers = marker_array(header, fix.transform.position, decision, shown.edges)
+            markers = marker_array(header, pose.transform.position, decision, shown.edges)
             self._publish(_MARKERS, markers)
             if shown.preview is not None:
                 self.preview(shown.preview)
@@ -106,18 +107,26 @@ class Outputs:
         """Show what the policy sees."""
         self._publish(_PREVIEW, to_messages.image_message(image, self._now()))
 
-    def move(self, instruction_id: str, hop: Hop, fix: Fix) -> None:
+    def move(self, instruction_id: str, hop: Hop, pose: StampedPose) -> None:
         """Announce one hop."""
-        waypoint = _waypoint(instruction_id, hop.decision, fix)
+        waypoint = _waypoint(instruction_id, hop.decision, pose)
         waypoint.action, waypoint.pose = Waypoint.MOVE, to_messages.level_pose_message(hop.goal)
         waypoint.route = list(map(to_messages.place_message, hop.remaining))
         self._publish(topics.WAYPOINT, waypoint)
 
-    def stop(self, instruction_id: str, decision: Decision | None, fix: Fix) -> None:
-        """Announce the end."""
-        waypoint = _waypoint(instruction_id, decision, fix)
+    def conclude(self, instruction_id: str, supervisor: Supervisor) -> None:
+        """Announce the end, with the verdict of a search that has run its course."""
+        ending, decision, pose = supervisor.ending, supervisor.decision, supervisor.last_pose
+        assert ending is not None
+        self.journal(to_messages.ended_event(instruction_id, ending, supervisor.detail, pose))
+        if pose is None:
+            return
+        waypoint = _waypoint(instruction_id, decision, pose)
         waypoint.action, waypoint.is_final = Waypoint.STOP, True
         self._publish(topics.WAYPOINT, waypoint)
+        if ending.completed and decision and decision.verdict:
+            verdict = to_messages.verdict_message(decision.verdict, instruction_id, waypoint.header)
+            self._publish(topics.VERDICT, verdict)
 
     def report(self, supervisor: Supervisor, worker: Worker) -> Status:
         """Publish the status, and return it."""
@@ -148,13 +157,13 @@ class Outputs:
 
     def _publish(self, topic: str, message: Any) -> None:
         self._publishers[topic].publish(message)
-        if self._recorder is not None and topic in _RECORDED:
+        if self._recorder is not None and topic not in _UNRECORDED:
             self._recorder.write(topic, message)
 
 
-def _waypoint(instruction_id: str, decision: Decision | None, fix: Fix) -> Waypoint:
-    here = to_messages.stamped_pose(fix)
-    waypoint = Waypoint(header=here.header, instruction_id=instruction_id, pose=here.pose)
+def _waypoint(instruction_id: str, decision: Decision | None, pose: StampedPose) -> Waypoint:
+    waypoint = Waypoint(header=to_messages.header_of(pose), instruction_id=instruction_id)
+    waypoint.pose = to_messages.transform_message(pose.transform)
     if decision is not None:
         waypoint.step, waypoint.is_final = decision.step, decision.final
         waypoint.confidence, waypoint.entropy = decision.confidence, decision.entropy

@@ -17,14 +17,15 @@ from fsttta_nav.action import FollowInstruction
 from fsttta_nav.errors import InputError
 from fsttta_nav.records import Ending, Instruction
 from fsttta_nav.ros import qos, topics
-from fsttta_nav.ros.convert.from_messages import nanoseconds_of, read_ending
+from fsttta_nav.ros.convert.from_messages import nanoseconds_of, read_ending, read_goal
 from fsttta_nav.ros.convert.to_messages import ending_message
 from fsttta_nav.ros.node.state_saver import StateSaver, Then
 from fsttta_nav.ros.node.task_runner import Task, TaskRunner
+from fsttta_nav.settings.node import MAX_NAME_CHARACTERS
 from fsttta_nav.srv import ReportOutcome
 
-# Every status message of the action lists all the goals that are kept.
-_RESULT_KEPT_SECONDS = 10
+# Humble counts it from a goal's acceptance, so it must be well over `instruction_timeout`.
+_RESULT_KEPT_SECONDS = 1800
 
 _log = logging.getLogger(__name__)
 
@@ -52,6 +53,7 @@ class Servers:
             result_timeout=_RESULT_KEPT_SECONDS,
         )
         node.create_subscription(String, topics.INSTRUCTION, self._on_text, qos.QUEUED)
+        node.create_service(Trigger, topics.STOP, self._stop)
         node.create_service(Trigger, topics.RESET_STATE, self._reset, callback_group=waits)
         node.create_service(Trigger, topics.SAVE_STATE, self._save, callback_group=waits)
         node.create_service(
@@ -63,11 +65,11 @@ class Servers:
         """Whether a goal still lacks its result."""
         return bool(self._goals)
 
-    def open(self, runner: TaskRunner, repeat_window: float) -> None:
+    def open(self, runner: TaskRunner) -> None:
         """Start passing requests to `runner`."""
         # What was repeated while the node was inactive has not been followed yet.
         self._last_text = self._last_text if self._followed else ""
-        self._runner, self._repeat_window = runner, repeat_window
+        self._runner, self._repeat_window = runner, runner.settings.repeat_window
 
     def shut(self) -> None:
         """Refuse requests from now on."""
@@ -83,13 +85,13 @@ class Servers:
         if self._runner is None:
             _log.warning("an instruction was ignored, because the navigator is not active")
             return
+        building = self._runner.settings.building
         try:
-            instruction = Instruction(str(next(self._numbers)), message.data)
+            instruction = Instruction(str(next(self._numbers)), message.data, (), building)
         except InputError as error:
             _log.warning("%s", error)
             return
-        _log.info("instruction %s: %.200r", instruction.id, instruction.text)
-        self._runner.follow(Task(instruction, on_result=_log_result(instruction)))
+        self._runner.follow(Task(instruction))
 
     def _admit(self, goal: FollowInstruction.Goal) -> GoalResponse:
         if self._runner is None:
@@ -101,18 +103,20 @@ class Servers:
         assert self._runner is not None
         goal, result, task = handle.request, Future(executor=self._node.executor), None
         try:
-            name = goal.id or str(next(self._numbers))
+            number = "" if goal.id else str(next(self._numbers))
             task = Task(
-                Instruction(name, goal.text, tuple(goal.token_ids), goal.building),
+                read_goal(goal, number, self._runner.settings.building),
                 nanoseconds_of(goal.not_before),
                 lambda status: handle.publish_feedback(FollowInstruction.Feedback(status=status)),
                 result.set_result,
             )
         except InputError as error:
+            _log.warning("a goal was refused: %s", error)
             # Accepted and then aborted, because a rejection could not say why.
             result.set_result(
                 FollowInstruction.Result(ending=ending_message(Ending.ERROR, str(error)))
             )
+        goal.text, goal.id, goal.building, goal.token_ids = "", "", "", []  # rclpy keeps the goal
         self._goals[_key(handle)] = task, result
         handle.execute()
         if task is not None:
@@ -122,7 +126,7 @@ class Servers:
         task, _ = self._goals.get(_key(handle), (None, None))
         if self._runner is None or task is None or task is not self._runner.task:
             return CancelResponse.REJECT
-        self._runner.end(Ending.CANCELLED, "the client cancelled it")
+        self._runner.supervisor.end(Ending.CANCELLED, "the client cancelled it")
         return CancelResponse.ACCEPT
 
     async def _await_result(self, handle: Any) -> FollowInstruction.Result:
@@ -136,11 +140,17 @@ class Servers:
             handle.abort()
         return result
 
+    def _stop(self, request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        if self._runner is None or self._runner.task is None:
+            return Trigger.Response(success=True, message="no instruction was running")
+        self._runner.supervisor.end(Ending.CANCELLED, "the stop service was called")
+        return Trigger.Response(success=True, message="the instruction was cancelled")
+
     async def _reset(
         self, request: Trigger.Request, response: Trigger.Response
     ) -> Trigger.Response:
         if self._runner is not None:
-            self._runner.end(Ending.CANCELLED, "the learned state was reset")
+            self._runner.supervisor.end(Ending.CANCELLED, "the learned state was reset")
         error = await self._ask(StateSaver.reset)
         return Trigger.Response(success=not error, message=error or "back to the source weights")
 
@@ -151,11 +161,11 @@ class Servers:
     async def _report(
         self, request: ReportOutcome.Request, response: ReportOutcome.Response
     ) -> ReportOutcome.Response:
-        error = await self._ask(
-            lambda state_saver, then: state_saver.report(
-                request.instruction_id, request.success, then
-            )
-        )
+        name = request.instruction_id
+        if len(name) > MAX_NAME_CHARACTERS:
+            refusal = f"an id has at most {MAX_NAME_CHARACTERS} characters, not {len(name)}"
+            return ReportOutcome.Response(accepted=False, message=refusal)
+        error = await self._ask(lambda saver, then: saver.report(name, request.success, then))
         return ReportOutcome.Response(accepted=not error, message=error or "noted")
 
     async def _ask(self, request: Callable[[StateSaver, Then], None]) -> str | None:
@@ -169,11 +179,3 @@ class Servers:
 
 def _key(handle: Any) -> bytes:
     return bytes(handle.goal_id.uuid)
-
-
-def _log_result(instruction: Instruction) -> Callable[[FollowInstruction.Result], None]:
-    def log(result: FollowInstruction.Result) -> None:
-        if read_ending(result.ending).completed:
-            _log.info("instruction %s ended: %s", instruction.id, result.ending.detail)
-
-    return log

@@ -1,4 +1,4 @@
-"""Joins the sensors, the supervisor, the worker, the controller and the outputs."""
+"""Turns messages into the supervisor's events, and its commands into messages and agent's jobs."""
 
 import logging
 import time
@@ -16,25 +16,24 @@ from fsttta_nav.action import FollowInstruction
 from fsttta_nav.errors import InputError
 from fsttta_nav.msg import Status
 from fsttta_nav.navigation.agent import Agent
+from fsttta_nav.navigation.motion.poses import NANOSECONDS
 from fsttta_nav.navigation.state_file import state_bytes
-from fsttta_nav.navigation.supervisor import Hop, State, Supervisor, has_arrived
+from fsttta_nav.navigation.supervisor import Hop, State, Supervisor
 from fsttta_nav.records import Decision, Ending, Instruction
 from fsttta_nav.ros import topics
 from fsttta_nav.ros.bags.recorder import Recorder
 from fsttta_nav.ros.control.goal_topic import GoalTopic
 from fsttta_nav.ros.control.nav2 import Nav2Controller
 from fsttta_nav.ros.convert import to_messages
-from fsttta_nav.ros.convert.from_messages import NANOSECONDS
-from fsttta_nav.ros.inputs.localization import Break, Fix
 from fsttta_nav.ros.inputs.subscriptions import Subscriptions
 from fsttta_nav.ros.inputs.synchronizer import Synchronizer
 from fsttta_nav.ros.node.monitor import Monitor
 from fsttta_nav.ros.node.outputs import Illustration, Outputs
-from fsttta_nav.ros.node.state_saver import StateSaver, lasting_frame, resume
+from fsttta_nav.ros.node.state_saver import StateSaver, lock, resume
 from fsttta_nav.ros.node.worker import Reply, Worker
 from fsttta_nav.settings import NodeSettings
 
-_TICK_SECONDS, _DIAGNOSTIC_SECONDS = 0.25, 1.0
+_TICK_SECONDS, _DIAGNOSTIC_SECONDS, _RETRY_SECONDS = 0.25, 1.0, 5.0
 _JUMPED = "the localisation jumped, so the search starts again from here"
 
 _log = logging.getLogger(__name__)
@@ -51,32 +50,37 @@ class Task:
 
 
 class TaskRunner:
-    """All that a configured navigator is. Every method runs on the callback thread."""
+    """The supervisor's `Robot` and `Searcher`. Every method runs on the callback thread."""
 
-    def __init__(self, node: Node, settings: NodeSettings) -> None:
-        self._node, self._settings = node, settings
-        self._supervisor = Supervisor(self, settings, lambda: self._now() / NANOSECONDS)
+    def __init__(self, node: Node, settings: NodeSettings, bag: Path | None = None) -> None:
+        self._node, self.settings = node, settings
+        self.supervisor = Supervisor(
+            self,
+            settings,
+            lambda: self._now() / NANOSECONDS,
+            searcher=self,
+            pose_input=f"a new message on {settings.topics.odometry}",
+        )
         self.task: Task | None = None
-        self._attempt = object()  # replaced whenever the agent's replies become stale
+        self._attempt = object()  # replaced whenever the agent's work becomes stale
         self._notices: tuple[str, ...] = ()
-        self._fix: Fix | None = None  # the newest
-        self._hop: tuple[Fix, Hop] | None = None  # the latest, with the pose that it began at
-        self._frame = ""  # of the instruction's map, once it has one
-        self._latest_time = self._fix_time = 0  # nanoseconds on the node's clock
         self._began = 0.0  # on the steady clock
+        self._controller: GoalTopic | Nav2Controller | None = None
         with ExitStack() as parts:  # the quick ones first, so that a wrong setting fails quickly
-            self.controller = self._connect_controller()
-            parts.callback(self.controller.close)
-            subscriptions = Subscriptions(node, settings, self._receive)
+            parts.callback(lambda: self._controller and self._controller.close())
+            self._connect_controller(settings)
+            parts.enter_context(lock(settings))
+            subscriptions = Subscriptions(node, settings)
             parts.callback(subscriptions.close)
-            self._synchronizer = Synchronizer(settings, subscriptions.describe)
+            self._synchronizer = Synchronizer(settings, self.supervisor, subscriptions.describe)
+            subscriptions.open(self._receive, self._synchronizer.localizer.forget_transforms)
             agent = Agent(settings)
             agent.warm_up()
             resumed = resume(agent, settings)
             self.description, self._recorder = agent.description, None
-            problems = {"controller": self.controller.problem}
-            if settings.record:
-                self._recorder = recorder = Recorder(Path(settings.record), self._now)
+            problems = {"controller": self._controller_problem}
+            if bag is not None:
+                self._recorder = recorder = Recorder(bag, self._now)
                 parts.callback(recorder.close)
                 problems["recorder"] = lambda: recorder.failure
                 if resumed:
@@ -86,68 +90,85 @@ class TaskRunner:
             self.worker = Worker(node, agent)
             parts.callback(self.worker.close)
             self.state_saver = StateSaver(settings, self.worker, self.outputs)
+            parts.callback(self.state_saver.close)
             problems["state"] = lambda: self.state_saver.failure
             monitor = Monitor(
                 settings, self._synchronizer, subscriptions, self.worker, self.outputs, problems
             )
-            # On the steady clock, so that both go on while simulated time stands still.
+            # On the steady clock, so that they go on while simulated time stands still.
             steady = Clock(clock_type=ClockType.STEADY_TIME)
             for seconds, callback in (
                 (_TICK_SECONDS, self._tick),
+                (_RETRY_SECONDS, self.state_saver.retry),
                 (
                     _DIAGNOSTIC_SECONDS,
-                    lambda: monitor.report(self._supervisor, self._notices, self._now()),
+                    lambda: monitor.report(self.supervisor, self._notices, self._now()),
                 ),
             ):
-                parts.callback(
-                    node.destroy_timer, node.create_timer(seconds, callback, clock=steady)
-                )
+                timer = node.create_timer(seconds, callback, clock=steady)
+                parts.callback(node.destroy_timer, timer)
             self._parts = parts.pop_all()
+
+    @property
+    def settled(self) -> bool:
+        """Whether the controller has been told all that it must, and has answered."""
+        owed = self.supervisor.halt_owed and not self.settings.dry_run
+        return not owed and (not self._controller or self._controller.settled)
 
     def close(self) -> None:
         """End the task, wait for the worker, and remove all topics."""
-        self.end(Ending.CANCELLED, "the navigator is shutting down")
+        self.supervisor.end(Ending.CANCELLED, "the navigator is shutting down")
         self._parts.close()
+
+    def adjust(self, settings: NodeSettings) -> None:
+        """Take settings that differ only in those that can be changed between instructions."""
+        if self.supervisor.busy:
+            raise InputError("an instruction is running; wait for its end, or call `stop`")
+        self._connect_controller(settings)
+        if settings.max_decisions != self.settings.max_decisions:
+            self.worker.submit(lambda agent: agent.set_max_decisions(settings.max_decisions))
+            changed = self.description.settings.model_copy(
+                update={"max_decisions": settings.max_decisions}
+            )
+            self.description = self.description.model_copy(update={"settings": changed})
+            self.outputs.describe(self.description)
+        self.settings = self.supervisor.settings = settings
 
     def follow(self, task: Task) -> None:
         """Begin a task, pre-empting the one in progress."""
-        self._check_clock()
-        self._supervisor.start(task.instruction)
+        self.supervisor.start(task.instruction, task.not_before)
+        _log.info("instruction %r: %.200r", task.instruction.id, task.instruction.text)
         self.task, self._notices, self._began = task, (), time.monotonic()
-        self._start_agent(task.instruction, task.not_before)
-        self._try_to_decide()
-
-    def end(self, ending: Ending, detail: str) -> None:
-        """End the task in progress, if there is one."""
-        self._supervisor.end(ending, detail)
+        self._start_agent(task.instruction)
 
     def drive(self, hop: Hop) -> None:
         """Carry out the supervisor's move."""
-        assert self.task is not None and self._fix is not None
-        self._hop = self._fix, hop
-        self._synchronizer.track.expect_a_step()
-        self.outputs.move(self.task.instruction.id, hop, self._fix)
-        self.controller.send(to_messages.stamped_pose(self._fix, hop.goal))
+        pose = self.supervisor.last_pose
+        assert self.task is not None and pose is not None
+        self.outputs.move(self.task.instruction.id, hop, pose)
+        if self._controller and not self.settings.dry_run:
+            self._controller.send(to_messages.goal_message(pose.frame, hop.goal))
 
     def halt(self) -> None:
         """Stop the robot where it is."""
-        assert self._fix is not None
-        self.controller.halt(to_messages.stamped_pose(self._fix))
+        pose = self.supervisor.fresh_pose
+        if self._controller and not self.settings.dry_run:
+            self._controller.halt(pose and to_messages.goal_message(pose.frame, pose.level))
 
     def conclude(self, ending: Ending, detail: str) -> None:
         """Announce the end, close the agent's task, and give the result."""
-        task, self.task, self._attempt, self._frame = self.task, None, object(), ""
+        task, self.task, self._attempt = self.task, None, object()
         assert task is not None
-        name, decision = task.instruction.id, self._supervisor.decision
-        self.outputs.journal(to_messages.ended_event(name, ending, detail, self._fix))
-        if self._fix is not None:
-            self.outputs.stop(name, decision, self._fix)
-        self.outputs.report(self._supervisor, self.worker)
-        if not ending.completed:
-            _log.warning("instruction %r ended, %s: %s", name, ending.value, detail)
+        if self._controller:
+            self._controller.halt(None)  # Nav2 may still be at work on a hop that has arrived
+        name, decision = task.instruction.id, self.supervisor.decision
+        self.outputs.conclude(name, self.supervisor)
+        self.outputs.report(self.supervisor, self.worker)
+        level = logging.INFO if ending.completed else logging.WARNING
+        _log.log(level, "instruction %r ended, %s: %s", name, ending.value, detail)
         result = FollowInstruction.Result(
             ending=to_messages.ending_message(ending, "; ".join([detail, *self._notices])),
-            decisions=self._supervisor.decisions,
+            decisions=self.supervisor.decisions,
         )
         if ending.completed and decision is not None:
             result.object_id = decision.object_id or ""
@@ -164,25 +185,60 @@ class TaskRunner:
         if decision is not None:
             self.state_saver.save()
 
-    def _connect_controller(self) -> GoalTopic | Nav2Controller:
-        if self._settings.controller == "goal_pose" or self._settings.dry_run:
-            return GoalTopic(self._node, self._settings.dry_run)
-        return Nav2Controller(
-            self._node, self._settings.server_timeout, self._on_move_end, self.end
-        )
+    def forget_places(self, frame: str) -> None:
+        """Drop what the agent remembers by position in a frame that has moved."""
+        self.state_saver.forget_places(frame)
+
+    def restart_search(self) -> None:
+        """Begin the agent's instruction again, after a jump."""
+        assert self.task is not None
+        _log.warning(_JUMPED)
+        self._notify((_JUMPED,))
+        self._start_agent(self.task.instruction)
+
+    def _connect_controller(self, settings: NodeSettings) -> None:
+        calls_nav2 = settings.controller == "nav2" and not settings.dry_run
+        if self._controller is None and calls_nav2:
+            self._controller = Nav2Controller(
+                self._node,
+                lambda: self.settings.server_timeout,
+                self._on_move_end,
+                self.supervisor.end,
+            )
+        elif self._controller is None and settings.controller == "goal_pose":
+            self._controller = GoalTopic(self._node)
+        self.supervisor.controller_judges_arrival = calls_nav2
+
+    def _controller_problem(self) -> str:
+        if self._controller is None or self.settings.dry_run:
+            return "this is a dry run, and sends no goal"
+        return self._controller.problem()
+
+    def _on_move_end(self, failure: str) -> None:
+        assert self.supervisor.last_pose is not None
+        self.supervisor.move_ended(self.supervisor.last_pose.level, failure)
 
     def _now(self) -> int:
         return int(self._node.get_clock().now().nanoseconds)
 
-    def _start_agent(self, instruction: Instruction, not_before: int) -> None:
+    def _start_agent(self, instruction: Instruction) -> None:
         def start(agent: Agent) -> tuple[str, ...]:
+            if attempt is not self._attempt:
+                return ()  # it was pre-empted before its turn
             agent.start(instruction)
             return agent.notices
 
-        self._attempt, self._frame = object(), ""
-        self._synchronizer.begin(not_before)
+        self._attempt = attempt = object()
+        self._synchronizer.begin()
         self.outputs.journal(to_messages.started_event(instruction))
-        self.worker.submit(start, partial(self._on_reply, self._attempt, self._notify))
+        self.worker.submit(start, partial(self._on_reply, attempt, self._notify))
+
+    def _on_reply(self, attempt: object, use: Callable[[Any], None], reply: Reply) -> None:
+        if attempt is self._attempt and reply.error is not None:
+            self.supervisor.end(Ending.ERROR, reply.error)
+        elif attempt is self._attempt:
+            use(reply.value)
+        self._try_to_decide()
 
     def _notify(self, notices: tuple[str, ...]) -> None:
         for notice in notices:
@@ -190,137 +246,60 @@ class TaskRunner:
         self._notices = tuple(dict.fromkeys(self._notices + notices))
 
     def _tick(self) -> None:
-        self._check_clock()
-        limit = self._settings.sensor_timeout
-        if not self._latest_time and time.monotonic() - self._began > limit:
-            self.end(Ending.SENSOR_LOST, "use_sim_time is set, but nothing has come on /clock")
-        if (
-            self._supervisor.state is State.MOVING
-            and self._latest_time - self._fix_time > limit * NANOSECONDS
-        ):
-            lost = (
-                self._synchronizer.track.problem
-                or f"a new message on {self._settings.topics.odometry}"
-            )
-            self.end(Ending.SENSOR_LOST, f"waited {limit:g} s for {lost} while moving")
-        self.controller.tick()
+        if not self._now() and time.monotonic() - self._began > self.settings.sensor_timeout:
+            silent = "use_sim_time is set, but nothing has come on /clock"
+            self.supervisor.end(Ending.SENSOR_LOST, silent)
+        if self._controller:
+            self._controller.tick()
         self._try_to_decide()
-        self._supervisor.tick()
+        self.supervisor.tick()
         self._report()
 
-    def _check_clock(self) -> None:
-        before, self._latest_time = self._latest_time, self._now()
-        if self._latest_time < before:
-            self.end(Ending.CANCELLED, "the clock jumped back")
-            self._synchronizer.track.forget()
-            self._doubt_the_frame()
-            self._synchronizer.begin(0)
-
-    def _doubt_the_frame(self) -> None:
-        """Drop remembered places after a break in the odometry. A map's frame outlasts one."""
-        if self._fix is not None and self._fix.frame != lasting_frame(self._settings):
-            self.state_saver.forget_places()
-
     def _report(self) -> None:
-        status = self.outputs.report(self._supervisor, self.worker)
+        status = self.outputs.report(self.supervisor, self.worker)
         if self.task is not None:
             self.task.on_feedback(status)
 
     def _receive(self, topic: str, message: Any) -> None:
-        self._check_clock()
-        if topic == topics.ODOMETRY:
-            self._on_odometry(message)
-        elif topic in (topics.TF, topics.TF_STATIC):
-            self._synchronizer.track.add_transforms(message, static=topic == topics.TF_STATIC)
-        else:
-            self._synchronizer.messages[topic] = message
-        if (
-            self._recorder and topic not in self._synchronizer.messages
-        ):  # of the rest, only what is used
+        try:
+            self._synchronizer.receive(topic, message)
+        except InputError as error:
+            self.supervisor.end(Ending.ERROR, f"{topic}: {error}")
+        # Of the other topics, only the messages that a decision uses are recorded.
+        if self._recorder and topic in (topics.ODOMETRY, topics.TF, topics.TF_STATIC):
             self._recorder.write(topic, message)
         self._try_to_decide()
 
-    def _on_odometry(self, message: Any) -> None:
-        track = self._synchronizer.track
-        try:
-            broken = track.add_odometry(message)
-        except InputError as error:
-            self.end(Ending.ERROR, f"{topics.ODOMETRY}: {error}")
-            return
-        if not track.problem:
-            self._fix, self._fix_time = track.fixes[-1], self._latest_time
-        if broken is Break.REWIND and self._frame:
-            self.end(Ending.CANCELLED, "the odometry's stamps jumped back")
-        if broken and not self._frame:
-            self._doubt_the_frame()
-        if track.problem or not self._frame:
-            return
-        assert self.task is not None and self._fix is not None
-        if self._fix.frame != self._frame:
-            self.end(Ending.ERROR, f"the odometry left the frame {self._frame!r}")
-        elif broken is Break.JUMP and not self._was_put_on_the_waypoint(self._fix):
-            _log.warning(_JUMPED)
-            self._notify((_JUMPED,))
-            self._supervisor.look_again()
-            self._doubt_the_frame()
-            self._start_agent(self.task.instruction, self._fix.stamp)
-        elif self._supervisor.state is State.MOVING and not self.controller.judges_arrival:
-            assert self._hop is not None
-            if self._fix.stamp > self._hop[0].stamp:
-                self._synchronizer.not_before = self._fix.stamp
-                self._supervisor.moved(self._fix.transform.pose(), self._fix.stamp / NANOSECONDS)
-
-    def _was_put_on_the_waypoint(self, fix: Fix) -> bool:
-        """Whether a leap in the odometry is a simulator's way of driving."""
-        if self._hop is None or self._supervisor.state is not State.MOVING:
-            return False
-        origin, target = self._hop[0].transform.pose(), self._hop[1].remaining[0]
-        there = has_arrived(origin, fix.transform.pose(), target, self._settings.arrival_tolerance)
-        return there and self._settings.pose_source == "odometry"
-
-    def _on_move_end(self, failure: str) -> None:
-        assert self._fix is not None
-        self._synchronizer.not_before = self._fix.stamp
-        self._supervisor.move_ended(self._fix.transform.pose(), failure)
-
     def _try_to_decide(self) -> None:
-        # Never behind another job: the frame would grow old, and cancelled decisions pile up.
-        if self.task is None or self._supervisor.state is not State.WAITING or self.worker.busy:
+        if self.task is None or self.supervisor.state is not State.WAITING:
             return
-        look = self._synchronizer.look(self._now())
-        if isinstance(look, str):
-            self._supervisor.sensors_missing(look)
+        if self.worker.busy:  # behind another job, the frame would grow old
+            self.supervisor.agent_busy()
             return
-        self._frame = look.fix.frame
-        self._supervisor.sensors_ready(look.fix.transform.pose())
-        name, last_move = self.task.instruction.id, self._supervisor.last_move
+        snapshot = self._synchronizer.snapshot(self._now())
+        if isinstance(snapshot, str):
+            self.supervisor.sensors_missing(snapshot)
+            return
+        self.supervisor.sensors_ready(snapshot.pose.level)
+        name, last_move = self.task.instruction.id, self.supervisor.last_move
         illustrate = self.outputs.illustration_wanted
         if self._recorder is not None:
-            for topic, message in look.messages.items():
+            for topic, message in snapshot.messages.items():
                 self._recorder.write(topic, message)
-        self.outputs.journal(to_messages.looked_event(name, look, last_move))
+        self.outputs.journal(to_messages.looked_event(name, snapshot, last_move))
 
         def decide(agent: Agent) -> tuple[Decision, Illustration | None]:
             began = time.perf_counter()
-            sensors = look.sensors(self._settings.camera, last_move)
+            sensors = snapshot.sensors(self.settings.camera, last_move)
             decoding = {"decode": time.perf_counter() - began}
             decision = agent.step(sensors)
             agent.latencies = decoding | agent.latencies
             return decision, Illustration.of(agent) if illustrate else None
 
         def act(answer: tuple[Decision, Illustration | None]) -> None:
-            self.outputs.explain(name, answer[0], look.fix, answer[1])
-            self._supervisor.decided(answer[0])
+            self.outputs.explain(name, answer[0], snapshot.pose, answer[1])
+            self.supervisor.decided(answer[0])
             if self.task is not None:
                 self._report()
 
         self.worker.submit(decide, partial(self._on_reply, self._attempt, act))
-
-    def _on_reply(self, attempt: object, use: Callable[[Any], None], reply: Reply) -> None:
-        if attempt is not self._attempt:
-            return  # it was cancelled or pre-empted while the agent worked
-        if reply.error is not None:
-            self.end(Ending.ERROR, reply.error)
-        else:
-            use(reply.value)
-        self._try_to_decide()

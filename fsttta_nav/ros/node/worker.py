@@ -43,15 +43,18 @@ class Worker:
         """Whether a job's reply is still to come."""
         return self._open_jobs > 0
 
-    def submit(self, job: Callable[[Agent], Any], then: Callable[[Reply], None] | None) -> None:
+    def submit(
+        self, job: Callable[[Agent], Any], then: Callable[[Reply], None] | None = None
+    ) -> None:
         """Queue a job."""
         self._open_jobs += 1
         self._thread.submit(self._run, job, then or (lambda reply: None))
 
     def close(self) -> None:
-        """Finish the queued jobs, and deliver their replies."""
+        """Finish the queued jobs, deliver their replies, and let go of the agent."""
         self._thread.shutdown()
         self._deliver()
+        del self._agent
         self._node.destroy_guard_condition(self._wake)
 
     def _run(self, job: Callable[[Agent], Any], then: Callable[[Reply], None]) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from fsttta_nav.benchmarks.scoring.metrics import Truth
-from fsttta_nav.ros.bags.replayed_decisions import ReplayedDecision, score_verdicts
+from fsttta_nav.ros.bags.replayed_decisions import ReplayedDecision, score_decisions
 
 from support import messages
 from support.commands import read_results, refusal, run
@@ -149,6 +149,6 @@ def test_an_earlier_stop_is_scored_where_it_would_have_ended():
             "", "", "", 0, 0, (x, 0, 0, 0), True, route, ending, 1, 0, 0, False, None
         )
 
-    scores = score_verdicts(truth, [at(0), at(2), at(4, [(2, 0, 0)], "stopped"), at(6)])
+    scores = score_decisions(truth, [at(0), at(2), at(4, [(2, 0, 0)], "stopped"), at(6)])
     assert scores == {"sr": 1, "spl": pytest.approx(1 / 3), "osr": 1, "tl": 6, "ne": 0}
-    assert score_verdicts(truth, [at(0), at(2)])["sr"] == 0
+    assert score_decisions(truth, [at(0), at(2)])["sr"] == 0

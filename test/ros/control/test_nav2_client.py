@@ -33,7 +33,9 @@ def nav2(robot, monkeypatch):
     from nav2_msgs.action import NavigateToPose
 
     told = []
-    client = Nav2Controller(robot.node, 1.0, told.append, lambda *ending: told.append(ending))
+    client = Nav2Controller(
+        robot.node, lambda: 1.0, told.append, lambda *ending: told.append(ending)
+    )
     if not real:
         client._goal_type = lambda pose: FollowInstruction.Goal()
     robot.node.create_timer(0.05, client.tick)
@@ -107,7 +109,7 @@ def test_a_goal_that_is_accepted_after_the_halt_and_the_close_is_cancelled(robot
 def test_without_nav2_msgs_the_remedy_is_named(robot, monkeypatch):
     monkeypatch.setitem(sys.modules, "nav2_msgs.action", None)
     with pytest.raises(InputError, match="set controller to goal_pose"):
-        Nav2Controller(robot.node, 1.0, print, print)
+        Nav2Controller(robot.node, lambda: 1.0, print, print)
 
 
 def test_a_server_that_dies_in_mid_drive_ends_the_task_and_its_successor_is_used(robot, nav2):
@@ -124,3 +126,15 @@ def test_a_server_that_dies_in_mid_drive_ends_the_task_and_its_successor_is_used
     robot.until(lambda: server.goals)
     server.finish(0, "succeed")
     assert robot.until(lambda: told) == [""]
+
+
+def test_jazzys_error_code_is_put_into_words(robot, nav2):
+    client, told, serve = nav2
+    server = serve()
+    if not hasattr(server.result, "error_code"):
+        pytest.skip("it needs Jazzy's nav2_msgs, which is not on PyPI")
+    server.result.error_code = 208
+    client.send(GOAL)
+    robot.until(lambda: server.goals)
+    server.finish(0, "abort")
+    assert robot.until(lambda: told) == ["Nav2 aborted the goal (error 208: no valid path)"]

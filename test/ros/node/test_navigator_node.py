@@ -1,6 +1,7 @@
 """The navigator executable with config/nav.yaml, against a robot in this process."""
 
 import math
+import signal
 from dataclasses import replace
 
 import pytest
@@ -41,7 +42,10 @@ def set_off(robot):
 
 
 def assert_halted(robot, where=HERE.position):
+    """The halt is sent at a fresh pose, so the odometry goes on meanwhile."""
+    stream = robot.node.create_timer(0.05, lambda: robot.publish(Pose(where, 0.5)))
     robot.until(lambda: len(robot.heard["goal_pose"]) == len(robot.heard["waypoint"]) == 2)
+    robot.node.destroy_timer(stream)
     assert position(robot.heard["goal_pose"][1].pose) == where
     assert robot.heard["waypoint"][1].action == Waypoint.STOP
 
@@ -116,11 +120,11 @@ def test_a_working_day(start, robot, pixel_bundle, subtests):
         assert robot.call(Trigger, "reset_state", Trigger.Request()).success
         robot.status_where(lambda each: each.state == Status.ENDED and not each.updates.panoramas)
 
-    with subtests.test("Ctrl-C halts the robot and answers the client"):
+    with subtests.test("a hang-up halts the robot and answers the client"):
         answer = set_off(robot).get_result_async()
         robot.heard["status"].clear()
         robot.until(lambda: robot.heard["status"])
-        navigator.interrupt()
+        navigator.child.send_signal(signal.SIGHUP)
         assert_halted(robot)
         robot.until(answer.done)
         assert answer.result().result.ending.reason == Ending.CANCELLED
@@ -183,7 +187,23 @@ def test_a_managed_lifecycle(start, robot, pixel_bundle):
     assert navigator.status() == 0
 
 
-def test_an_unknown_parameter_stops_the_node_with_its_name(start):
-    navigator = start("navigator", "nav.yaml", adpat="none")
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (
+            "/**:\n  ros__parameters: {wheels: 4}\n/**/navigator:\n  ros__parameters: {zz: 1}",
+            "zz: unknown key",
+        ),
+        ("fsttta_nav:\n  ros__parameters: {dry_run: true}", "/fsttta_nav does not reach"),
+        ("/**:\n\tros__parameters: {dry_run: true}", "tab"),
+    ],
+    ids=["a typo, beside another node's key", "the package's name as heading", "a tab"],
+)
+def test_a_mistake_in_a_parameter_file_stops_the_node_with_one_line(
+    start, tmp_path, content, words
+):
+    (tmp_path / "robot.yaml").write_text(content)
+    navigator = start("navigator", str(tmp_path / "robot.yaml"))
     assert navigator.status() == 2
-    assert "adpat: unknown key" in navigator.output
+    (line,) = navigator.output.splitlines()
+    assert words in line and "wheels" not in line

@@ -2,8 +2,6 @@
 
 import re
 import signal
-import subprocess
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,16 +27,11 @@ from support import messages
 from support.commands import read_results, run
 from support.data import panorama
 from support.floors import rectangle, scan_of
-from support.ros import PATIENCE, Process, Robot
+from support.ros import PATIENCE, Process, Robot, say
 
 TEXT = "Walk straight down the long hallway and stop in the garage."
 HERE = Pose((0.0, 0.0, 0.0), 0.0)
 SENSORS = Sensors(HERE, panorama=panorama(0), scan=scan_of(rectangle(-0.4, -0.4, 9, 0.4)))
-
-
-def say(namespace, *words):
-    command = [sys.executable, "-m", "fsttta_nav", "say", "--namespace", namespace, *words]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 
 
 def test_an_afternoon_with_a_new_robot(start, robot, namespace, pixel_bundle, tmp_path, subtests):
@@ -105,14 +98,17 @@ def test_an_afternoon_with_a_new_robot(start, robot, namespace, pixel_bundle, tm
         assert (speaker.returncode, "1 decided: moving" in output) == (1, True), output
         assert "cancelled: the client cancelled it; it is cut" in output
 
-    with subtests.test("odometry that stops in the middle of a move halts the robot"):
+    with subtests.test(
+        "odometry that stops in the middle of a move ends it, and fetches nobody back"
+    ):
         robot.heard.clear()
         handle = robot.send(TEXT)
         robot.until(lambda: robot.heard["goal_pose"])
         stream.cancel()
         ending = robot.result(handle).result.ending
         assert (ending.reason, "odom while moving" in ending.detail) == (Ending.SENSOR_LOST, True)
-        assert robot.until(lambda: robot.heard["goal_pose"][1:])[0].pose.position.x == 0
+        robot.until(lambda: robot.heard["waypoint"][1:])
+        assert len(robot.heard["goal_pose"]) == 1
 
     with subtests.test("stamps from another clock are not driven on"):
         handle = robot.send(TEXT)

@@ -1,0 +1,1 @@
+"""What the supervisor knows of the robot's motion: its poses, its hops and its jumps."""
