@@ -14,6 +14,7 @@ from fsttta_nav.settings import NodeSettings
 from fsttta_nav.settings.evaluation import ReplaySettings
 
 from support import messages
+from support.commands import read_results, run
 from support.data import panorama
 
 TEXT = "Go to the kitchen."
@@ -117,3 +118,13 @@ def test_a_replayed_stop_is_scored_where_its_route_leads(scorer):
         {"sr": 1, "spl": math.hypot(4, 2) / 6, "osr": 1, "tl": 6, "ne": 0}
     )
     assert goals.score(scene, at_the_corner(None))["sr"] == 0
+
+
+def test_the_command_reports_the_drive_and_each_method(bag, pixel_bundle, tmp_path):
+    (tmp_path / "goals.yaml").write_text("go to the kitchen: [4, 3]\ngo to bed: [0, 0]")
+    options = ["--instruction", TEXT, "--goals", tmp_path / "goals.yaml", "--adapt", "none"]
+    finished = run("replay", bag, "--policy", pixel_bundle, "--out", tmp_path / "out", *options)
+    assert "as driven: SR 100.0, SPL 71.4" in finished.out
+    results = read_results(tmp_path / "out")
+    assert results["methods"]["none"]["metrics"]["tl"] > 0
+    assert "go to bed" in results["warnings"][0] and "lower bound" in results["caveats"][-1]
