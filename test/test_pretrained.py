@@ -4,10 +4,10 @@ import hashlib
 import http.server
 import threading
 
-import huggingface_hub
 import pytest
 import torch
 import transformers
+from huggingface_hub import constants, file_download
 
 from fsttta_nav import pretrained
 from fsttta_nav.errors import InputError
@@ -76,12 +76,14 @@ def hub(tmp_path, monkeypatch):
     server = Hub(tmp_path / "served")
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     address = f"http://127.0.0.1:{server.server_port}"
-    constants = huggingface_hub.constants
     template = address + "/{repo_id}/resolve/{revision}/{filename}"
     monkeypatch.setattr(constants, "ENDPOINT", address)
     monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+    # Older clients keep a copy of it.
+    monkeypatch.setattr(file_download, "HUGGINGFACE_CO_URL_TEMPLATE", template, raising=False)
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    assert file_download.hf_hub_url(NAME, "file").startswith(address)
     yield server
     server.closing.set()
     server.shutdown()
