@@ -1,0 +1,85 @@
+"""The manual's commands, from `ros2 launch` to `replay`, with the shipped policy on photographs."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+
+import pytest
+
+pytest.importorskip("ros2launch", reason="ROS's ros2launch is not on PyPI")
+pytest.importorskip("nav2_msgs", reason="ROS's nav2_msgs is not on PyPI")
+
+from tf2_msgs.msg import TFMessage
+
+from support.turtlebot import Building, TurtleBot
+
+PATIENCE = 600  # seconds, which may include the encoder's download
+
+
+@contextmanager
+def running(log, program, *arguments):
+    with log.open("w") as stream:
+        command = [shutil.which(program), *arguments]
+        child = subprocess.Popen(command, stdout=stream, stderr=stream, start_new_session=True)
+    try:
+        yield child
+    finally:
+        if child.poll() is None:
+            os.killpg(child.pid, signal.SIGKILL)
+        child.wait()
+        print(f"{program} {' '.join(arguments)}\n{log.read_text()}")
+
+
+def spin_until(robot, condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        robot.executor.spin_once(0.05)
+
+
+def test_a_turtlebot3_in_a_namespace_finds_the_kitchen(real_data, robot, namespace, tmp_path):
+    building = Building(real_data / "furnished_tours" / "condo_flat")
+    episode = building.tour["episodes"][0]
+    x, y, _ = building.viewpoints[episode["start"]]["position"]
+    turtlebot = TurtleBot(robot, building, (x, y, episode["yaw"]))
+    # Another robot uses the global topic, with the same frame names.
+    other = robot.node.create_publisher(TFMessage, "/tf", 100)
+    robot.node.create_timer(
+        0.2, lambda: other.publish(TFMessage(transforms=[turtlebot.link("map", "odom", 50.0)]))
+    )
+
+    bag, launch_log = tmp_path / "bag", tmp_path / "launch.log"
+    arguments = ["params_file:=turtlebot3", "camera_file:=ricoh_theta", f"record:={bag}"]
+    arguments += [f"namespace:={namespace[1:]}", "max_decisions:=20"]
+    with running(launch_log, "ros2", "launch", "fsttta_nav", "nav.launch.py", *arguments) as launch:
+        spin_until(robot, lambda: robot.heard["status"] or launch.poll() is not None)
+        assert launch.poll() is None
+        words = ["say", "--namespace", namespace, "--timeout", "60", episode["instruction"]]
+        with running(tmp_path / "say.log", "fsttta-nav", *words) as say:
+            spin_until(robot, lambda: say.poll() is not None)
+        os.killpg(launch.pid, signal.SIGINT)  # as Ctrl-C does
+        spin_until(robot, lambda: launch.poll() is not None)
+
+    place = building.nearest(turtlebot.x, turtlebot.y)
+    print(f"{len(turtlebot.goals)} goals led from {episode['start']} to {place}")
+    assert (say.returncode, launch.returncode) == (0, 0)
+    assert "Traceback" not in launch_log.read_text()
+    assert "jump" not in launch_log.read_text()
+    assert place["id"] in episode["goals"]
+    assert {goal.header.frame_id for goal in turtlebot.goals} == {"map"}
+    assert turtlebot.beams_without_return
+    assert not turtlebot.collisions
+    assert not robot.heard["goal_pose"]
+
+    out = tmp_path / "replay"
+    with running(
+        tmp_path / "replay.log", "fsttta-nav", "replay", str(bag), f"--out={out}"
+    ) as replay:
+        assert replay.wait(PATIENCE) == 0
+    (method,) = json.loads((out / "results.json").read_bytes())["methods"].values()
+    assert method["decisions"] == len(robot.heard["decision"])
+    assert method["agreement"]["waypoints"] == 100

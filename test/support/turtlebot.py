@@ -1,0 +1,210 @@
+"""A simulated TurtleBot3 with a Ricoh Theta, in a photo tour, behind a stand-in for Nav2.
+
+The topics, frames and quirks are those of turtlebot3_node, hls_lfcd_lds_driver, theta_driver, AMCL
+and bt_navigator. It drives faster than the real robot, and straight at its goal.
+"""
+
+import json
+import math
+import time
+from collections import deque
+
+import cv2
+import numpy as np
+from geometry_msgs.msg import TransformStamped
+from nav2_msgs.action import NavigateToPose
+from nav_msgs.msg import Odometry
+from rclpy.action import ActionServer, CancelResponse
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.duration import Duration
+from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
+from rclpy.task import Future
+from sensor_msgs.msg import Image, LaserScan
+from std_msgs.msg import Header
+from tf2_msgs.msg import TFMessage
+
+RADIUS, SCANNER_X = 0.1, -0.032  # metres, of a Burger
+SPEED, TURN_RATE = 0.8, 2.0  # metres and radians a second
+GOAL_TOLERANCE = 0.25  # metres, and radians
+CAMERA_DELAY = 0.3  # seconds from capture to the stamp
+ODOMETRY_ORIGIN = (3.0, -2.0, 0.7)  # x, y and yaw of `odom` in `map`
+FAILED_TO_MAKE_PROGRESS = 105
+
+
+def wrapped(angle):
+    return math.remainder(angle, math.tau)
+
+
+def turned(x, y, yaw):
+    return x * math.cos(yaw) - y * math.sin(yaw), x * math.sin(yaw) + y * math.cos(yaw)
+
+
+class Building:
+    """A tour's photographs, on a floor that is a passage along each of the tour's edges."""
+
+    CELL, PASSAGE, MARGIN = 0.02, 1.2, 5.0  # metres
+
+    def __init__(self, folder):
+        self._folder = folder
+        self.tour = json.loads((folder / "tour.json").read_bytes())
+        self.viewpoints = {each["id"]: each for each in self.tour["viewpoints"]}
+        places = {name: np.array(each["position"][:2]) for name, each in self.viewpoints.items()}
+        self._corner = np.min([*places.values()], 0) - self.MARGIN
+        columns, rows = self._cells(np.max([*places.values()], 0) + self.MARGIN)
+        self._floor = np.zeros((rows, columns), np.uint8)
+        for edge in self.tour["edges"]:
+            start, end = (self._cells(places[name]).tolist() for name in edge)
+            cv2.line(self._floor, start, end, 1, round(self.PASSAGE / self.CELL))
+        self._photographs = {}
+
+    def _cells(self, points):
+        return ((points - self._corner) / self.CELL).astype(int)
+
+    def ranges(self, x, y, bearings, reach):
+        """Return the distance to the wall on each bearing, or infinity beyond the reach."""
+        steps = np.arange(0, reach, self.CELL)
+        rays = np.stack([np.cos(bearings), np.sin(bearings)], -1)
+        cells = self._cells(np.array([x, y]) + rays[:, None] * steps[:, None])
+        walls = self._floor[cells[..., 1], cells[..., 0]] == 0
+        return np.where(walls.any(1), steps[walls.argmax(1)], np.inf)
+
+    def nearest(self, x, y):
+        return min(self.viewpoints.values(), key=lambda it: math.dist(it["position"][:2], (x, y)))
+
+    def panorama(self, x, y, yaw):
+        """Return the nearest photograph, in RGB, with its centre column facing `yaw`."""
+        viewpoint = self.nearest(x, y)
+        if viewpoint["id"] not in self._photographs:
+            pixels = cv2.imread(str(self._folder / viewpoint["image"]))
+            pixels = cv2.resize(pixels, (1920, 960), interpolation=cv2.INTER_AREA)
+            self._photographs[viewpoint["id"]] = cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
+        # Columns run to the right, so a turn to the left moves the scene to higher columns.
+        shift = round(wrapped(yaw - viewpoint["yaw"]) / math.tau * 1920)
+        return np.roll(self._photographs[viewpoint["id"]], shift, 1)
+
+
+class TurtleBot:
+    """Runs on the node of a `support.ros.Robot`, in its namespace."""
+
+    def __init__(self, robot, building, pose, tf_topic="tf"):
+        self._node, self._executor, self._building = robot.node, robot.executor, building
+        self.x, self.y, self.yaw = pose
+        self.goals, self.collisions, self.beams_without_return = [], 0, 0
+        self._drive = None
+        self._history = deque([(time.monotonic(), pose)], maxlen=40)
+        node, latched = robot.node, QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+        self._odometry = node.create_publisher(Odometry, "odom", 10)
+        self._scan = node.create_publisher(LaserScan, "scan", qos_profile_sensor_data)
+        self._image = node.create_publisher(Image, "image_raw", 1)
+        self._tf = node.create_publisher(TFMessage, tf_topic, 100)
+        mounts = [
+            self.link("base_footprint", "base_link", z=0.01),
+            self.link("base_link", "base_scan", x=SCANNER_X, z=0.172),
+            self.link("base_link", "camera_link", z=1.2),
+        ]
+        node.create_publisher(TFMessage, f"{tf_topic}_static", latched).publish(
+            TFMessage(transforms=mounts)
+        )
+        self._server = ActionServer(
+            node,
+            NavigateToPose,
+            "navigate_to_pose",
+            self._navigate,
+            callback_group=ReentrantCallbackGroup(),
+            cancel_callback=lambda _: CancelResponse.ACCEPT,
+        )
+        node.create_timer(0.05, self._move)
+        node.create_timer(0.2, self._sweep)
+        node.create_timer(0.5, self._photograph)
+
+    def link(self, parent, child, x=0.0, y=0.0, yaw=0.0, z=0.0, ahead=0.0):
+        message = TransformStamped(header=self._header(parent, ahead), child_frame_id=child)
+        shift, turn = message.transform.translation, message.transform.rotation
+        shift.x, shift.y, shift.z = x, y, z
+        turn.z, turn.w = math.sin(yaw / 2), math.cos(yaw / 2)
+        return message
+
+    def _header(self, frame, ahead=0.0):
+        stamp = self._node.get_clock().now() + Duration(seconds=ahead)
+        return Header(stamp=stamp.to_msg(), frame_id=frame)
+
+    async def _navigate(self, handle):
+        if self._drive is not None:
+            self._finish("abort")  # as Nav2 ends a goal that was pre-empted
+        self.goals.append(handle.request.pose)
+        ending = Future(executor=self._executor)
+        self._drive = handle, ending
+        how, code = await ending
+        getattr(handle, how)()
+        result = NavigateToPose.Result()
+        if hasattr(result, "error_code"):  # Humble's result is empty
+            result.error_code = code
+        return result
+
+    def _finish(self, how, code=0):
+        (_, ending), self._drive = self._drive, None
+        ending.set_result((how, code))
+
+    def _steer(self):
+        """Return the speed and the turn rate: face the goal, drive up to it, and take its yaw."""
+        handle, _ = self._drive
+        goal = handle.request.pose.pose
+        ahead, left = turned(goal.position.x - self.x, goal.position.y - self.y, -self.yaw)
+        yaw_error = wrapped(2 * math.atan2(goal.orientation.z, goal.orientation.w) - self.yaw)
+        if handle.is_cancel_requested:
+            self._finish("canceled")
+        elif math.hypot(ahead, left) > GOAL_TOLERANCE:
+            bearing = math.atan2(left, ahead)
+            turn_rate = float(np.clip(5 * bearing, -TURN_RATE, TURN_RATE))
+            if abs(bearing) > 0.05:
+                return 0.0, turn_rate
+            if self._building.ranges(self.x, self.y, np.array([self.yaw]), 1)[0] > 2 * RADIUS:
+                return SPEED, turn_rate
+            self.collisions += 1
+            self._finish("abort", FAILED_TO_MAKE_PROGRESS)
+        elif abs(yaw_error) > GOAL_TOLERANCE:
+            return 0.0, math.copysign(TURN_RATE, yaw_error)
+        else:
+            self._finish("succeed")
+        return 0.0, 0.0
+
+    def _move(self):
+        speed, turn_rate = self._steer() if self._drive else (0.0, 0.0)
+        step_x, step_y = turned(speed * 0.05, 0, self.yaw)
+        self.x, self.y, self.yaw = self.x + step_x, self.y + step_y, self.yaw + turn_rate * 0.05
+        self._history.append((time.monotonic(), (self.x, self.y, self.yaw)))
+        origin_x, origin_y, origin_yaw = ODOMETRY_ORIGIN
+        x, y = turned(self.x - origin_x, self.y - origin_y, -origin_yaw)
+        link = self.link("odom", "base_footprint", x, y, self.yaw - origin_yaw)
+        odometry = Odometry(header=link.header, child_frame_id="base_footprint")
+        odometry.pose.pose.position.x, odometry.pose.pose.position.y = x, y
+        odometry.pose.pose.orientation = link.transform.rotation
+        odometry.twist.twist.linear.x, odometry.twist.twist.angular.z = speed, turn_rate
+        self._odometry.publish(odometry)
+        self._tf.publish(TFMessage(transforms=[link]))
+
+    def _sweep(self):
+        """Publish an LDS-01's scan, with 0.0 for no return, and AMCL's answer, a second ahead."""
+        step, (x, y) = math.radians(1), turned(SCANNER_X, 0, self.yaw)
+        ranges = self._building.ranges(
+            self.x + x, self.y + y, self.yaw + np.arange(360) * step, 3.5
+        )
+        self.beams_without_return += int(np.isinf(ranges).sum())
+        ranges[np.isinf(ranges) | (ranges < 0.12)] = 0.0
+        ranges[[45, 135, 225, 315]] = 0.14  # the posts that carry the camera
+        scan = LaserScan(header=self._header("base_scan"), range_min=0.12, range_max=3.5)
+        scan.angle_increment, scan.angle_max = step, math.tau - step
+        scan.ranges = ranges.round(3).tolist()
+        self._scan.publish(scan)
+        self._tf.publish(
+            TFMessage(transforms=[self.link("map", "odom", *ODOMETRY_ORIGIN, ahead=1)])
+        )
+
+    def _photograph(self):
+        captured = time.monotonic() - CAMERA_DELAY
+        _, pose = min(self._history, key=lambda each: abs(each[0] - captured))
+        pixels = self._building.panorama(*pose)
+        image = Image(header=self._header("camera_link"), encoding="rgb8")
+        image.height, image.width, image.step = 960, 1920, 3 * 1920
+        image.data.frombytes(pixels.tobytes())
+        self._image.publish(image)
