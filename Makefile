@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV := $(CURDIR)/.venv
 export PATH := $(VENV)/bin:$(PATH)
+# pip compiles nothing here, so Python must keep the bytecode of what it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 # PyPI has ROS for this platform only. Elsewhere everything but the nodes is installed.
 REQUIREMENTS := requirements/python.txt
@@ -9,9 +11,9 @@ REQUIREMENTS += requirements/ros.txt
 endif
 # The install holds copies of these, or what is generated from them.
 BUILT := pyproject.toml setup.py CMakeLists.txt package.xml \
-	$(wildcard msg/* srv/* action/* launch/*.py config/*.* config/*/* scripts/*)
+	$(wildcard msg/* srv/* action/* launch/*.* config/*.* config/*/* scripts/*)
 
-.PHONY: demo test install lint
+.PHONY: demo test install lint lowest
 
 demo: install
 	.venv/bin/fsttta-nav demo
@@ -25,6 +27,9 @@ lint: .venv/requirements
 	.venv/bin/mypy
 	.venv/bin/lint-imports --no-cache
 
+lowest:
+	.ci/lowest
+
 install: .venv/installed
 
 .venv/requirements: $(REQUIREMENTS)
@@ -32,10 +37,8 @@ install: .venv/installed
 	.venv/bin/pip install --quiet --no-compile $(addprefix -r ,$(REQUIREMENTS))
 	@# Its dependencies are pinned above, but for a second OpenCV, which needs a desktop's libraries.
 	.venv/bin/pip install --quiet --no-deps imagecorruptions-imaug==1.1.5
-	@# pip would compile on one core. Some packages hold files that are not meant to compile.
-	.venv/bin/python -m compileall -qq -j0 -x '/tests?/' .venv/lib || true
 	touch $@
 
 .venv/installed: .venv/requirements $(BUILT)
-	.venv/bin/pip install --quiet --no-build-isolation --editable '.[sim,bags,plots,lmdb,ray,calibrate,dev]'
+	.venv/bin/pip install --quiet --no-build-isolation --editable '.[sim,bags,plots,lmdb,ray,dev]'
 	touch $@
