@@ -29,6 +29,7 @@ def look(
         Path | None, typer.Option(help="Also write the levelled panorama, as a PNG.")
     ] = None,
     params_files: options.ParameterFiles = None,
+    namespace: options.Namespace = None,
     policy: options.Policy = None,
     normalize: options.Normalize = None,
     device: options.Device = None,
@@ -37,7 +38,7 @@ def look(
     """Show the concepts that the policy sees in each direction of one panorama."""
     given: dict[str, object] = {"policy": policy, "normalize": normalize, "device": device}
     given |= {"camera.projection": projection, "camera.mask": mask}
-    values = options.from_files(params_files)
+    values = options.from_files(params_files, namespace)
     values |= options.gather(overrides, given | {"camera.vertical_field": vertical_field})
     if calibration:
         values.setdefault("camera.projection", "ring")
@@ -49,14 +50,14 @@ def look(
 
     from fsttta_nav.navigation.devices import choose_device, warn_of_fallback
     from fsttta_nav.navigation.loading import load_perception
-    from fsttta_nav.records import Picture
     from fsttta_nav.sensing.cameras import Rig
-    from fsttta_nav.sensing.images import read_image, write_png
+    from fsttta_nav.sensing.images import write_png
+    from fsttta_nav.sensing.photographs import read_picture
     from fsttta_nav.sensing.preview import draw_preview
     from fsttta_nav.sensing.projections import read_lens_file
 
     lenses = map(read_lens_file, calibration or [])
-    pictures = [Picture(read_image(path), lens=next(lenses, None)) for path in images]
+    pictures = [read_picture(path, next(lenses, None)) for path in images]
     panorama = Rig(settings.camera).stitch(pictures)
     if preview is not None:
         write_png(preview, draw_preview(panorama))
