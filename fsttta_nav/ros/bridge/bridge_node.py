@@ -5,7 +5,7 @@ import threading
 
 from rclpy.node import Node
 
-from fsttta_nav.benchmarks.benchmark import Played
+from fsttta_nav.benchmarks.benchmark import EpisodeResult
 from fsttta_nav.benchmarks.loading import read_benchmark
 from fsttta_nav.benchmarks.reporting.results import summary
 from fsttta_nav.benchmarks.runner import evaluate
@@ -27,7 +27,7 @@ def run(stopping: threading.Event) -> None:
         benchmark = read_benchmark(settings)
         client = remote = RemoteClient(node, settings, stopping)
 
-        def record(played: Played) -> None:
+        def record(played: EpisodeResult) -> None:
             remote.record_truth(played.instruction, benchmark.truth(played))
 
         results = evaluate(benchmark, client, settings, True, record if settings.record else None)

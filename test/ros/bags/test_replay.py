@@ -115,6 +115,25 @@ def test_a_robot_that_never_rests_and_a_question_that_is_repeated(replay, tmp_pa
     assert replay(bag, "--params-file", "ricoh_theta").status == 0
 
 
+@pytest.mark.parametrize(
+    ("positions", "instructions"),
+    [([0] * 20 + [8] * 20, ["1", "2"]), ([0, 2, 4], ["1", "1", "1"])],
+    ids=["a robot's leap is a jump", "a simulator's steps are not"],
+)
+def test_the_search_restarts_where_the_nodes_would(replay, tmp_path, positions, instructions):
+    recorded = []
+    for count, x in enumerate(positions):
+        seconds = 100 + count / 4
+        recorded += [
+            (seconds, "/odom", messages.odometry(seconds, x)),
+            (seconds, "/scan", messages.scan(seconds)),
+            (seconds, "/panorama/image", messages.image(seconds, panorama(0))),
+        ]
+    bag = messages.write_bag(tmp_path / "bag", recorded)
+    assert replay(bag, "--instruction", TEXT, "--set", "settle_time=0").status == 0
+    assert [each["instruction_id"] for each in decisions(tmp_path)] == instructions
+
+
 def test_mistakes_are_named(bag, replay, tmp_path):
     assert "--instruction" in replay(bag).err
     assert "OURS:=THEIRS" in replay(bag, "--remap", "scan=/front", command=refusal)

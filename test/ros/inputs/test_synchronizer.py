@@ -9,7 +9,6 @@ import pytest
 from fsttta_nav.navigation.supervisor import State, Supervisor
 from fsttta_nav.records import Decision, Instruction, MoveResult, ScannerMount
 from fsttta_nav.ros.inputs.synchronizer import AT_REST, Synchronizer
-from fsttta_nav.ros.node.diagnostics import height_warning
 from fsttta_nav.ros.topics import configured_name, needed_topics
 from fsttta_nav.settings import NodeSettings, parse_settings
 
@@ -117,8 +116,7 @@ def test_tf_gives_the_pose_and_the_mounts_or_says_what_it_lacks():
     )
     assert sensors.scanner == ScannerMount(0.1, 0, pytest.approx(1), upside_down=True)
     assert sensors.pictures[0].rotation[:, 0] == pytest.approx((0.966, 0, -0.259), abs=1e-3)
-    assert "0.35 m up" in height_warning(snapshot.mounts["panorama/image"].position[2])
-    assert not height_warning(1.25)
+    assert snapshot.mounts["panorama/image"].position[2] == 0.35
     assert "s off" in sense(synchronizer, 3)  # TF has stopped
 
 
