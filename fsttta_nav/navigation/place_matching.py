@@ -66,7 +66,7 @@ class PlaceMatcher:
         # What this instruction has shown stays true, though it may not be proposed again.
         shown = [building.place(each) for each in self.seen if building.leads(each, name)]
         shown += earlier.candidates if earlier and name in self.seen else ()
-        building.remember(observation, [each for each in shown if each.id not in shut])
+        building.remember(observation, shown)
         self.seen[name] = None
         arrived = not route or (not blocked_hop and name == route[-1].id)
         return Match(observation, arrived, changed, blocked_hop)
@@ -82,17 +82,19 @@ class PlaceMatcher:
             return observation.place_id, ()
         if route and observation.last_move is MoveResult.REACHED:
             return route[-1].id, route[-2:-1]
-        position, building = observation.pose.position, self.building
+        building, position = self.building, observation.pose.position
+        can_reach = observation.can_reach
         # A robot that something else drives passes through the proposed places only roughly.
         diverted = observation.last_move is MoveResult.DIVERTED
         reach = max(self._merge_distance * diverted, _SAME_SPOT)
+        ruled_out = {*self._unreachable, *(each.id for each in (blocked_hop or ())[1:])}
         near = [
             (each.id not in self.remembered, gap, each.id)
             for each in building.places_near(position, _NEARBY)
             if (gap := math.dist(each.position, position))
             <= (_SAME_SPOT if each.id in building.visits else reach)
-            and each.id not in self._unreachable
-            and not (blocked_hop and each.id == blocked_hop[1].id)
+            and each.id not in ruled_out
+            and (each.id in self.seen or not can_reach or can_reach(np.array([each.position]))[0])
         ]
         name = min(near)[2] if near else building.new_place(position).id
         if blocked_hop:
