@@ -15,7 +15,7 @@ pytest.importorskip("nav2_msgs", reason="ROS's nav2_msgs is not on PyPI")
 
 from tf2_msgs.msg import TFMessage
 
-from support.turtlebot import Building, TurtleBot
+from support.turtlebot import MODELS, Building, TurtleBot
 
 PATIENCE = 600  # seconds, which may include the encoder's download
 
@@ -41,19 +41,22 @@ def spin_until(robot, condition):
         robot.executor.spin_once(0.05)
 
 
-def test_a_turtlebot3_in_a_namespace_finds_the_kitchen(real_data, robot, namespace, tmp_path):
+@pytest.mark.parametrize(("model", "tf_topic"), [("turtlebot3", "tf"), ("turtlebot4", "/tf")])
+def test_a_turtlebot_in_a_namespace_finds_the_kitchen(
+    real_data, robot, namespace, tmp_path, model, tf_topic
+):
     building = Building(real_data / "furnished_tours" / "condo_flat")
     episode = building.tour["episodes"][0]
     x, y, _ = building.viewpoints[episode["start"]]["position"]
-    turtlebot = TurtleBot(robot, building, (x, y, episode["yaw"]))
-    # Another robot uses the global topic, with the same frame names.
-    other = robot.node.create_publisher(TFMessage, "/tf", 100)
-    robot.node.create_timer(
-        0.2, lambda: other.publish(TFMessage(transforms=[turtlebot.link("map", "odom", 50.0)]))
-    )
+    turtlebot = TurtleBot(robot, MODELS[model], building, (x, y, episode["yaw"]), tf_topic)
+    if tf_topic == "tf":  # then another robot has the global topic, with the same frame names
+        other = robot.node.create_publisher(TFMessage, "/tf", 100)
+        robot.node.create_timer(
+            0.2, lambda: other.publish(TFMessage(transforms=[turtlebot.link("map", "odom", 50.0)]))
+        )
 
     bag, launch_log = tmp_path / "bag", tmp_path / "launch.log"
-    arguments = ["params_file:=turtlebot3", "camera_file:=ricoh_theta", f"record:={bag}"]
+    arguments = [f"params_file:={model}", "camera_file:=ricoh_theta", f"record:={bag}"]
     arguments += [f"namespace:={namespace[1:]}", "max_decisions:=20"]
     with running(launch_log, "ros2", "launch", "fsttta_nav", "nav.launch.py", *arguments) as launch:
         spin_until(robot, lambda: robot.heard["status"] or launch.poll() is not None)
@@ -65,7 +68,7 @@ def test_a_turtlebot3_in_a_namespace_finds_the_kitchen(real_data, robot, namespa
         spin_until(robot, lambda: launch.poll() is not None)
 
     place = building.nearest(turtlebot.x, turtlebot.y)
-    print(f"{len(turtlebot.goals)} goals led from {episode['start']} to {place}")
+    print(f"{model}: {len(turtlebot.goals)} goals led to the {place['room']}")
     assert (say.returncode, launch.returncode) == (0, 0)
     assert "Traceback" not in launch_log.read_text()
     assert "jump" not in launch_log.read_text()

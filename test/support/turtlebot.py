@@ -1,13 +1,14 @@
-"""A simulated TurtleBot3 with a Ricoh Theta, in a photo tour, behind a stand-in for Nav2.
+"""A simulated TurtleBot with a Ricoh Theta, in a photo tour, behind a stand-in for Nav2.
 
-The topics, frames and quirks are those of turtlebot3_node, hls_lfcd_lds_driver, theta_driver, AMCL
-and bt_navigator. It drives faster than the real robot, and straight at its goal.
+The topics, frames and quirks are those of the robots' and the lidars' drivers, of theta_driver, of
+AMCL and of bt_navigator. It drives faster than the real robot, and straight at its goal.
 """
 
 import json
 import math
 import time
 from collections import deque
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -23,12 +24,56 @@ from sensor_msgs.msg import Image, LaserScan
 from std_msgs.msg import Header
 from tf2_msgs.msg import TFMessage
 
-RADIUS, SCANNER_X = 0.1, -0.032  # metres, of a Burger
+STOPPING_DISTANCE = 0.2  # metres from a wall
 SPEED, TURN_RATE = 0.8, 2.0  # metres and radians a second
 GOAL_TOLERANCE = 0.25  # metres, and radians
 CAMERA_DELAY = 0.3  # seconds from capture to the stamp
 ODOMETRY_ORIGIN = (3.0, -2.0, 0.7)  # x, y and yaw of `odom` in `map`
 FAILED_TO_MAKE_PROGRESS = 105
+
+
+@dataclass(frozen=True)
+class Model:
+    base_frame: str  # the odometry's child
+    odometry_qos: QoSProfile
+    scan_qos: QoSProfile
+    scan_frame: str
+    scanner: tuple[float, float]  # its x in metres, and its yaw
+    angle_min: float
+    beams: int
+    limits: tuple[float, float]  # metres
+    no_return: float
+    failed_share: float  # of beams, which return nothing though a wall is within reach
+
+
+MODELS = {
+    # A Burger with an LDS-01.
+    "turtlebot3": Model(
+        base_frame="base_footprint",
+        odometry_qos=QoSProfile(depth=10),
+        scan_qos=qos_profile_sensor_data,
+        scan_frame="base_scan",
+        scanner=(-0.032, 0.0),
+        angle_min=0.0,
+        beams=360,
+        limits=(0.12, 3.5),
+        no_return=0.0,
+        failed_share=0.0,
+    ),
+    # A Standard with an RPLIDAR A1.
+    "turtlebot4": Model(
+        base_frame="base_link",
+        odometry_qos=qos_profile_sensor_data,
+        scan_qos=QoSProfile(depth=10),
+        scan_frame="rplidar_link",
+        scanner=(-0.04, math.pi / 2),
+        angle_min=-math.pi,
+        beams=720,
+        limits=(0.15, 12.0),
+        no_return=math.inf,
+        failed_share=0.03,
+    ),
+}
 
 
 def wrapped(angle):
@@ -42,7 +87,7 @@ def turned(x, y, yaw):
 class Building:
     """A tour's photographs, on a floor that is a passage along each of the tour's edges."""
 
-    CELL, PASSAGE, MARGIN = 0.02, 1.2, 5.0  # metres
+    CELL, PASSAGE, MARGIN = 0.02, 1.2, 1.0  # metres
 
     def __init__(self, folder):
         self._folder = folder
@@ -65,6 +110,7 @@ class Building:
         steps = np.arange(0, reach, self.CELL)
         rays = np.stack([np.cos(bearings), np.sin(bearings)], -1)
         cells = self._cells(np.array([x, y]) + rays[:, None] * steps[:, None])
+        cells = cells.clip(0, np.array(self._floor.shape[::-1]) - 1)
         walls = self._floor[cells[..., 1], cells[..., 0]] == 0
         return np.where(walls.any(1), steps[walls.argmax(1)], np.inf)
 
@@ -86,22 +132,24 @@ class Building:
 class TurtleBot:
     """Runs on the node of a `support.ros.Robot`, in its namespace."""
 
-    def __init__(self, robot, building, pose, tf_topic="tf"):
+    def __init__(self, robot, model, building, pose, tf_topic):
         self._node, self._executor, self._building = robot.node, robot.executor, building
+        self._model, self._random = model, np.random.default_rng(0)
         self.x, self.y, self.yaw = pose
         self.goals, self.collisions, self.beams_without_return = [], 0, 0
         self._drive = None
         self._history = deque([(time.monotonic(), pose)], maxlen=40)
         node, latched = robot.node, QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-        self._odometry = node.create_publisher(Odometry, "odom", 10)
-        self._scan = node.create_publisher(LaserScan, "scan", qos_profile_sensor_data)
+        self._odometry = node.create_publisher(Odometry, "odom", model.odometry_qos)
+        self._scan = node.create_publisher(LaserScan, "scan", model.scan_qos)
         self._image = node.create_publisher(Image, "image_raw", 1)
         self._tf = node.create_publisher(TFMessage, tf_topic, 100)
         mounts = [
-            self.link("base_footprint", "base_link", z=0.01),
-            self.link("base_link", "base_scan", x=SCANNER_X, z=0.172),
+            self.link("base_link", model.scan_frame, model.scanner[0], 0.0, model.scanner[1], 0.18),
             self.link("base_link", "camera_link", z=1.2),
         ]
+        if model.base_frame != "base_link":
+            mounts.append(self.link(model.base_frame, "base_link", z=0.01))
         node.create_publisher(TFMessage, f"{tf_topic}_static", latched).publish(
             TFMessage(transforms=mounts)
         )
@@ -158,7 +206,10 @@ class TurtleBot:
             turn_rate = float(np.clip(5 * bearing, -TURN_RATE, TURN_RATE))
             if abs(bearing) > 0.05:
                 return 0.0, turn_rate
-            if self._building.ranges(self.x, self.y, np.array([self.yaw]), 1)[0] > 2 * RADIUS:
+            if (
+                self._building.ranges(self.x, self.y, np.array([self.yaw]), 1)[0]
+                > STOPPING_DISTANCE
+            ):
                 return SPEED, turn_rate
             self.collisions += 1
             self._finish("abort", FAILED_TO_MAKE_PROGRESS)
@@ -175,8 +226,8 @@ class TurtleBot:
         self._history.append((time.monotonic(), (self.x, self.y, self.yaw)))
         origin_x, origin_y, origin_yaw = ODOMETRY_ORIGIN
         x, y = turned(self.x - origin_x, self.y - origin_y, -origin_yaw)
-        link = self.link("odom", "base_footprint", x, y, self.yaw - origin_yaw)
-        odometry = Odometry(header=link.header, child_frame_id="base_footprint")
+        link = self.link("odom", self._model.base_frame, x, y, self.yaw - origin_yaw)
+        odometry = Odometry(header=link.header, child_frame_id=link.child_frame_id)
         odometry.pose.pose.position.x, odometry.pose.pose.position.y = x, y
         odometry.pose.pose.orientation = link.transform.rotation
         odometry.twist.twist.linear.x, odometry.twist.twist.angular.z = speed, turn_rate
@@ -184,16 +235,19 @@ class TurtleBot:
         self._tf.publish(TFMessage(transforms=[link]))
 
     def _sweep(self):
-        """Publish an LDS-01's scan, with 0.0 for no return, and AMCL's answer, a second ahead."""
-        step, (x, y) = math.radians(1), turned(SCANNER_X, 0, self.yaw)
-        ranges = self._building.ranges(
-            self.x + x, self.y + y, self.yaw + np.arange(360) * step, 3.5
-        )
-        self.beams_without_return += int(np.isinf(ranges).sum())
-        ranges[np.isinf(ranges) | (ranges < 0.12)] = 0.0
-        ranges[[45, 135, 225, 315]] = 0.14  # the posts that carry the camera
-        scan = LaserScan(header=self._header("base_scan"), range_min=0.12, range_max=3.5)
-        scan.angle_increment, scan.angle_max = step, math.tau - step
+        """Publish a scan, and AMCL's answer to it, which is stamped a second ahead."""
+        model = self._model
+        step, (nearest, reach) = math.tau / model.beams, model.limits
+        x, y = turned(model.scanner[0], 0, self.yaw)
+        bearings = self.yaw + model.scanner[1] + model.angle_min + np.arange(model.beams) * step
+        ranges = self._building.ranges(self.x + x, self.y + y, bearings, reach)
+        lost = np.isinf(ranges) | (self._random.random(model.beams) < model.failed_share)
+        self.beams_without_return += int(lost.sum())
+        ranges[lost | (ranges < nearest)] = model.no_return
+        ranges[model.beams // 8 :: model.beams // 4] = nearest + 0.02  # the camera's four posts
+        scan = LaserScan(header=self._header(model.scan_frame), range_min=nearest, range_max=reach)
+        scan.angle_min, scan.angle_increment = model.angle_min, step
+        scan.angle_max = model.angle_min + math.tau - step
         scan.ranges = ranges.round(3).tolist()
         self._scan.publish(scan)
         self._tf.publish(
