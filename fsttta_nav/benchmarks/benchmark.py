@@ -31,9 +31,6 @@ class EpisodeResult:
     picture: EndPicture | None = None  # in a tour
 
 
-Played = EpisodeResult  # the name that ros/bridge/bridge_node.py still imports
-
-
 @dataclass(frozen=True)
 class Exploration:
     """An unscored instruction to map a building."""

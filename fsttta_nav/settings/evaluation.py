@@ -101,10 +101,11 @@ class EvaluationSettings(SettingsModel):
 
     def suited_agent(self) -> dict[str, object]:
         """Return the agent's settings that follow from the benchmark."""
+        scanner = {"waypoints.sees_own_body": False}  # the simulated robot has no posts
         if self.benchmark == "r2r-ce":
-            return {"use_camera": self.mesh_folder is not None, "preset": "r2r-ce"}
+            return {"use_camera": self.mesh_folder is not None, "preset": "r2r-ce", **scanner}
         if self.benchmark in ("houses", "scene"):
-            return {"use_camera": True}
+            return {"use_camera": True, **scanner}
         pixels = self.benchmark == "tour" or bool(self.skyboxes)
         limit = {"max_decisions": 20} if self.benchmark == "soon" else {}
         return {"use_camera": pixels, "waypoints.source": "graph", **limit}

@@ -22,8 +22,8 @@ The defaults under `fstta` are those that the node runs with, which belong to `a
 and `preset: duet`. Another `adapt` or `preset` changes them as [adaptation.md](adaptation.md)
 describes, and a value that you set yourself always wins.
 
-`eval` and `sim.launch.py` choose `use_camera`, `waypoints.source` and `preset` to suit the
-benchmark.
+`eval` and `sim.launch.py` choose `use_camera`, `waypoints.source`, `waypoints.sees_own_body` and
+`preset` to suit the benchmark.
 """
 SECTIONS = {
     "The navigator node": NodeSettings,
