@@ -73,7 +73,9 @@ def test_every_corruption_is_repeatable_and_changes_the_image(tmp_path):
 
 def test_the_source_accuracy_on_imagenet_c_is_the_models_own(resnet, imagenet_c, tmp_path):
     options = ["--encoder", resnet, "--batch-size", 2, "--batch-size", 3, "--out", tmp_path]
+    (tmp_path / "results.json").write_text("earlier")
     assert run("bench", "find", "--images", imagenet_c, *options).status == 0
+    assert [each.read_text() for each in tmp_path.glob("earlier/*/*")] == ["earlier"]
     results, model = (
         read_results(tmp_path),
         transformers.ResNetForImageClassification.from_pretrained(resnet),

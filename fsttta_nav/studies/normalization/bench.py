@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from fsttta_nav.benchmarks.reporting.results import prepare_folder
+from fsttta_nav.benchmarks.reporting.results import keep_earlier, prepare_folder
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import write_json
 from fsttta_nav.navigation.devices import choose_device, describe_computer
@@ -103,6 +103,8 @@ def run(settings: NormalizationStudySettings) -> None:
                 results["runs"].append(
                     {"encoder": key, "stream": stream, "batch_size": size} | found
                 )
+                if len(results["runs"]) == 1:  # later writes replace this run's own
+                    keep_earlier(out, ["results.json"])
                 write_json(out / "results.json", results)
                 figures = (f"{method} {each:.1f}" for method, each in found["accuracy"].items())
                 print(f"{label}: {', '.join(figures)}", flush=True)

@@ -8,7 +8,7 @@ import torch
 
 from fsttta_nav.adaptation.fstta import Fstta
 from fsttta_nav.adaptation.method import Frozen
-from fsttta_nav.benchmarks.reporting.results import prepare_folder
+from fsttta_nav.benchmarks.reporting.results import keep_earlier, prepare_folder
 from fsttta_nav.files import write_json
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.devices import choose_device, describe_computer
@@ -71,6 +71,7 @@ class SpeedBench:
             "settings": settings.model_dump(mode="json", exclude={"out"}),
             "computer": describe_computer(self._device),
         }
+        keep_earlier(self._out, ["results.json"])
         write_json(self._out / "results.json", results)
         return results
 
