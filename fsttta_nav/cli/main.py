@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import typer
 
-from fsttta_nav.cli import bench, benchmarks, data, demo, look, robot, studies, training
+from fsttta_nav.cli import bench, benchmarks, data, demo, look, robot, studies, training, understand
 from fsttta_nav.errors import InputError, one_line, printable
 
 app = typer.Typer(
@@ -21,11 +21,13 @@ app.command()(benchmarks.score)
 app.command()(studies.compare)
 app.command()(studies.report)
 app.command()(look.look)
+app.command()(understand.understand)
 app.command()(robot.say)
 app.command()(robot.replay)
 app.add_typer(bench.app, name="bench")
 app.add_typer(data.app, name="data")
 app.command()(training.train)
+app.command()(understand.train_language)
 app.command()(training.blend)
 app.command()(training.calibrate)
 

@@ -44,9 +44,11 @@ pausieren, pausiere, mach pause, mach eine pause, espera, espere, espérate, pau
 un momento, un segundo, haz una pausa, attends, attendez, un instant, une seconde, un moment
 patiente, fais une pause, aspetta, aspetti, attendi, un attimo, um momento, aguarde, peraí
 wacht, pauze, pauzeer, momentje, подожди, подождите, погоди, пауза, жди, секунду, czekaj, poczekaj
-bekle, vänta, 暂停, 暫停, 等等, 等一下, 等一等, 等下, 稍等, 等一会儿
+bekle, vänta
+暂停, 暫停, 等等, 等一下, 等一等, 等下, 稍等, 等一会儿
 待って, 待て, まって, 一時停止
-잠깐, 잠깐만, 기다려, 일시정지
+잠깐, 잠깐만
+기다려, 일시정지
 """
 _RESUME = """
 resume, continue, carry on, go on, go ahead, keep going, keep moving, proceed, unpause, as you were
@@ -70,7 +72,8 @@ it, that, this, the mission, mission, the task, task, your task, the search, mov
 what you are doing, what youre doing, what you were doing, actually, sorry, again
 bitte, roboter, jetzt, mal, danke, du kannst, por favor, ya, ahora, vale, oye, s'il te plaît
 s'il vous plaît, stp, svp, maintenant, per favore, ora, adesso, pure, agora, robô, alsjeblieft
-alstublieft, nu, maar, even, пожалуйста, робот, 请, 請, 吧, 啊, 了, 你, 机器人, 现在, ください, 下さい
+alstublieft, nu, maar, even, пожалуйста, робот
+请, 請, 吧, 啊, 了, 你, 机器人, 现在, ください, 下さい
 くれ, して, よ, ロボット
 ちょっと, 주세요
 """

@@ -7,6 +7,8 @@ import unicodedata
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{UNSPACED}]|(?:(?![{UNSPACED}])[^\W_]|[\u0900-\u0963])+")
 _ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f'\u2018\u2019`\u200b-\u200d\ufeff]")
+_ELIDED_ARTICLE = re.compile("^\\s*l['\u2019]", re.IGNORECASE)
+_ARTICLE = re.compile("^(the|an?|der|die|das|de[nm]?|el|l[aeo]s?|il|[oa]s?|het|un[ea]?) ")
 
 
 def fold(text: str) -> str:
@@ -23,3 +25,8 @@ def words_of(text: str) -> tuple[str, ...]:
 def phrases(listing: str) -> frozenset[tuple[str, ...]]:
     """Read a list of phrases that commas or line ends separate."""
     return frozenset(filter(None, map(words_of, re.split("[,\n]", listing))))
+
+
+def name_key(name: str) -> str:
+    """Give one key to the ways of saying a name: "The Print Room" and "print room" share one."""
+    return _ARTICLE.sub("", " ".join(words_of(_ELIDED_ARTICLE.sub("", name))))

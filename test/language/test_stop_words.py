@@ -5,9 +5,11 @@ from fsttta_nav.language.stop_words import control_of
 
 STOPS = """stop stop!!|robot please stop now|no wait stop|STOOOOP|Don\u2019t move!|whoa whoa whoa
 Stop, you'll hit the cat|stop there's a step|Could you stop, please?|cancel the mission|\ufeffstop\r
-Bleib sofort stehen!|¡Detente!|Arrête-toi tout de suite|arrete|fermati subito|Стой!|快停下来
+Bleib sofort stehen!|¡Detente!|Arrête-toi tout de suite|arrete|fermati subito|Стой!
+快停下来
 止まってください|멈춰|रुको|\uff33\uff34\uff2f\uff30|Stop! Go to the kitchen instead."""
-OTHERS = """stop at the lift|find the stop sign|don't stop|do not stop|não pare|не стой|不要停|never stop
+OTHERS = """stop at the lift|find the stop sign|don't stop|do not stop|não pare|не стой
+不要停|never stop
 Stop, at the second door|stop by the kitchen|go to the bus stop|Walk down the hall. Stop.|thank you
 wait 30 seconds
 wait by the door|continue down the hall|no continue|stay out of the kitchen

@@ -1,0 +1,1 @@
+"""Training the network that understands instructions, on text from a grammar."""

@@ -1,0 +1,201 @@
+# English: what a robot can be asked to do.
+hello: |
+  4* please | 3* (robot|hey robot|ok robot|hi robot|hey|hello|hi there|excuse me|sorry|buddy|listen|yo) (,|)
+  4* (ok|okay|alright|right|so|now|well|um|uh|er|erm|and|yeah|okay so|ok now|and now|right then|oh|actually|good|great) (,|)
+  (Rosie|Robbie|Max|Spot|Michael|Jarvis|computer|turtlebot) (,|) | (thanks|thank you|good morning|well done|good job|perfect) (,|.|) (now|)
+bye: |
+  8* (,|) please | 2* now | for me | (,|) (thanks|thank you|cheers|mate|robot|ok|will you|would you|okay) | right now | right away
+  if you (can|would|don't mind) | when you (can|get a chance|are ready|have a moment) | as (soon|fast|quickly) as (you can|possible)
+  quickly | slowly | for me please | asap | straight away
+ask: |
+  4* (can|could|would|will) you (please|just|kindly|maybe|possibly|||) | I (want|need|would like|'d like) you to | I'd like you to
+  you (should|need to|have to|must|can|could|may) | let's | (try to|try and|go and|go ahead and|just|kindly|time to)
+  (do you think you could|would you be able to|is it possible to|would you be so kind as to|I was wondering if you could)
+  (why don't you|how about you|it would be great if you could|be a dear and|do me a favour and|I'd appreciate it if you could)
+  (we need to|we should|your job is to|the next task is to|don't forget to|make sure you|remember to|I'm asking you to)
+go_to: |
+  14* go to | 3* head to | 3* move to | 2* drive to | 2* navigate to | 2* walk to | go over to | head over to | head for | get to
+  make your way to | proceed to | travel to | run to | roll over to | come to | pop over to | nip to | hurry to | scoot over to
+  (go|move|head|drive|walk) (towards|toward|near|next to|close to|up to|in front of|behind|closer to|over by|beside|straight to)
+  2* (go|head|come|get|drive) back to | return to | get yourself to | take yourself to | report to | swing by | visit | reach
+  approach | (stop|park|wait|stand|stay|park yourself|position yourself|pull up|halt) (at|by|near|next to|in front of|beside|outside)
+  meet me (at|by|in) | set (a course|off) for | continue to | carry on to | go on to | keep going to | stop by | goto | advance to
+  (go|move|walk) (quickly|slowly|carefully|fast|directly) to | (go|head) (up|down|out|round|across) to
+go_into: |
+  4* go (into|in|inside|in to) | 2* enter | (head|move|walk|drive|step|pop|get|come) into | (wait|stay|stop) in | check out | check
+lead_to: |
+  5* take me to | (lead|guide|bring|walk|escort|get|direct) (me|us) to | 2* show me | show (me|us) the way to | take us to
+  (take|show|guide|escort) (our guest|this visitor|him|her|them|the customer) to | help me (find|get to|locate) | point me to
+seek: |
+  10* find | 4* look for | 3* search for | 2* locate | go find | go and find | find me | go look for | track down | hunt for | seek out
+  see if you can (find|spot|locate) | have a look for | look around for | try to find | search the (house|building|flat|place) for
+  (go and|go|) (look at|have a look at|take a look at|inspect|check on|check|examine) | scout out | (face|turn towards|turn to face)
+go: |
+  10* <go_to> [target <short_place>] | 3* <go_to> [target <the_place>] | 3* <seek> [target <anything>]
+  <go_into> [target <the_room>] | <lead_to> [target <short_place>]
+find: |
+  10* <ask?25> <go_to> [target <the_place>] | 8* <ask?25> <seek> [target <anything>] | 2* <ask?25> <go_into> [target <the_room>]
+  4* <ask?30> <lead_to> [target <anything>] | 5* <question> | 4* <fetch> | 2* <find_with_reason> | 2* <go_and_do>
+  I (want|need|would like|have|wish|'d love) to (go to|get to|see|find|visit|be in|reach) [target <the_place>]
+  (I'm|I am|we're) (looking for|trying to find|searching for|after|trying to get to) [target <anything>]
+  (I can't find|I've lost|I lost|I misplaced|I need|I can't seem to find|have you seen|I want) [target <the_item>] (, can you (help|look|find it)||)
+  (would you mind|do you mind|how about|what about|fancy|start) (going to|heading to|finding|looking for|taking me to|driving over to|showing me) [target <the_place>]
+  (your destination is|next stop|next stop is|destination|target|the goal is|you're needed in|you are wanted at|off to|off you go to|over to|on to) [target <short_place>]
+  <go_to> <short_place> (,|) (no|no wait|sorry|I mean|actually no|scratch that|or rather|no sorry I meant) (,|) (<go_to>|) [target <short_place>]
+  (<seek>|<go_to>) [target <short_place>] (,|) (it's|it is|it should be|I think it's|which is|you'll find it) (<where>|upstairs|somewhere|down the hall)
+  <seek> [target <the_item>] (,|.|) (it's|it should be|they should be|I think I left it|they're probably|it might be) (in the [detail <room>]|on the [detail <thing>])
+  (there's|there is|there should be) [target a ~<look?50> <thing> <where?50>] (somewhere|) (,|.|) (find it|go there|go to it|take me to it|can you find it)
+  <go_to> [target <short_place>] and (stop|wait|stay|wait there|stay there|stop there|park|wait for me|stand by|look around|have a look|stay put)
+  (search|check|look in|look around|look through) [target the ~<room>] for [detail <the_item>]
+  (go|move|drive) to the [target (left|right|other side|front|back|end|middle|centre|far end|left side|right side) of the (<thing>|<room>|room)]
+  (go|head) (upstairs|downstairs|outside|back inside) to [target the ~<room>]
+  <seek> [target (<person>|someone|a person|the (man|woman|person) (in the <colour> shirt|by the <thing>))]
+  (forget|never mind) the <room> (,|) <go_to> [target <short_place>] (instead|) | instead of the <room> (,|) <go_to> [target <short_place>]
+  (go|head|return|go back|drive) [target home] | (find|take me to|show me|go to) [target (somewhere|a place|a spot|something|a room) (to|where I can|I can) <activity>]
+question: |
+  4* (where is|where's|where are|wheres|where can I find|where would I find|where do you keep|where did I leave|where did I put) [target <anything>]
+  (do you know|can you tell me|any idea|show me|find out|I wonder|could you show me|tell me) where [target <anything>] (is|are|might be)
+  (is there|do we have|have you got|do they have|does this place have) [target a ~<look?20> (<room>|<thing>)] (here|in this (house|building)|anywhere|nearby|around here|somewhere|)
+  (how do I get to|which way is|which way to|what's the way to|how can I reach|can we go to|shall we go to|can I see|may I see) [target <the_place>]
+  (see|check|find out|go and see) (if|whether) (there is|there's|we have|you can see) [target a ~(<thing>|<item>) <where?50>]
+fetch: |
+  5* <ask?25> [skip (fetch|bring me|get me|grab|bring|get|go get|pick up|fetch me|go and fetch|collect|go grab|retrieve) [target <the_item>]]
+  2* <ask?25> [skip (fetch|bring me|get me|grab|bring|take|get) (<treat>|the <item>|my <item>) from [target <short_place>]]
+  2* <ask?25> [skip (take|carry|bring|deliver|drop off) (this|these|this <item>|it|that|the <item>|my <item>) to [target <short_place>]]
+  <ask?25> [skip (put|place|leave|drop) (this|it|the <item>) (on|in|next to|near) [target the ~<thing> <where?20>]]
+  2* <ask?25> [skip <job_verb> [target the ~<t> (in the <room>|<where>)]]
+  [skip (check|see|go and see|go check) (if|whether|that) [target the ~<thing> (in the <room>|)] is <state>]
+state: on | off | open | closed | locked | empty | clean | working | still on | free | switched off | ready | full | there
+go_and_do: |
+  <go> (and|and then|then|, and|to) [skip <deed>]
+deed: |
+  3* (make|get|bring|fetch|pour|grab) (me|us|) <treat> | (tell|ask|remind) <person> (that dinner is ready|to call me|I'm late|to come down|about the meeting)
+  (take|send me|snap) a (picture|photo) | say hello | (wake|greet|call) <person> | tidy up | clean up | vacuum | mop the floor | do the dishes
+  (bring|carry|take) it (here|back|to me|over) | pick (it|them) up | (turn|switch) (it|everything|the lights) (on|off) | (open|close|clean|empty|unplug) it
+  tell me (what you see|who is there|if anyone is there|if it is <state>) | see (who's there|if anyone is in|what's going on) | beep | play some music
+reason: |
+  I'm (late|lost|new here|in a hurry|tired|busy|hungry|expecting someone) | we have (guests|visitors|a meeting) | it's (urgent|getting late|time)
+  (someone|<person>) (is waiting|needs you|is there|called) | I heard a noise | there's a (leak|delivery|problem|spill) | dinner is ready
+  I (need it|forgot something|want to sit down|have to leave soon|can't walk far) | your battery is low | that's all for here | we're done here
+find_with_reason: <reason> (,|.|so|, so|) <ask?40> <go> | <ask?30> <go> (,|because|.|, since|) <reason>
+bare: |
+  4* [target <short_place>] (please|now|||) | 3* [target (<room>|<thing>|<item>)] (please|||) | 3* [target <the_thing>] | [target <the_room>]
+  2* [target <look> <thing> <where?40>] | to [target <short_place>] (please|) | [target <room> <room_where>] | [target <thing> <where>]
+  [target <room>] (, then|then|first, then|and then) [target <short_place>]
+
+length: |
+  12* <count> (metres|meters|meters|m|metre|meter) | 3* <count> (feet|foot|ft|steps|paces|yards) | 3* <tens> (cm|centimetres|centimeters|inches)
+  2* (a|one) (metre|meter|foot|step|yard) | half a (metre|meter) | (a|one) (metre|meter) and a half | <count> and a half (metres|meters|feet)
+  a (couple of|few) (metres|meters|feet|steps) | <digits>(m|cm|ft|mm) | <count> (km|kilometres|miles) | <count> point five meters
+about: about | around | roughly | approximately | another | exactly | just | by | for | for about | like | maybe
+a_bit: a bit | a little | a little bit | slightly | a touch | a tad | just a bit | some more | a little more | a smidge
+drive: 6* go | 6* move | 2* drive | walk | roll | come | head | step | proceed | continue | travel | creep | scoot | inch | edge | pull | keep going
+ahead: 8* forward | 2* forwards | 2* ahead | 2* straight | straight ahead | straight on | straight forward | up
+behind: 4* back | 3* backwards | 2* backward | in reverse | straight back
+rotate: 10* turn | 3* rotate | spin | pivot | swivel | swing | veer | turn yourself
+side: 4* left | 4* right | to the left | to the right | to your left | to your right
+way: 6* <side> | clockwise | (counterclockwise|anticlockwise|counter-clockwise|anti clockwise|counter clockwise)
+angle: 8* <angles> degrees | <angles>° | <angles> deg | <angles> | a quarter turn | half a turn
+motion: <ask?12> <bare_motion>
+bare_motion: |
+  6* [forward <drive> <ahead> <about?20> <length>] | 3* [forward <drive> <about?15> <length> <ahead>] | [forward (advance|<drive>|<ahead>) <about?15> <length>]
+  2* [forward <drive> <ahead> <a_bit?60>] | [forward (<length> <ahead>|take (a step|<count> steps|a small step) <ahead>|<drive> <a_bit> (<ahead>|closer|further))]
+  4* [backward (<drive> <behind>|back up|reverse|back off|back away|retreat|<behind>) <about?20> <length>] | 2* [backward <drive> <length> <behind>]
+  2* [backward (back up|reverse|back off|move back|step back|go backwards|move backward|scoot back|roll back) <a_bit?55>]
+  [backward (<length> <behind>|take (a step|<count> steps) <behind>|go back <a_bit>)]
+  7* [turn <rotate> <side>] | 4* [turn <rotate> <way> <about?20> <angle>] | 4* [turn <rotate> <about?15> <angle> <way>]
+  [turn (<rotate> <about?20> <angle>|<angle> <way>|<side> <angles> degrees)] | [turn <rotate> (<a_bit> <side>|<side> <a_bit>)]
+  2* [turn (make a|take a|hang a|do a|go|face|look|bear|make a slight|make a sharp) (left|right)] | [turn (make a|do a) (quarter|half|<angles> degree|) (left turn|right turn|turn <way>)]
+  3* [turn (turn around|turn round|turn around|spin around|about face|about turn|do a u-turn|make a u turn|do a 180|do a one eighty|face the other way|look behind you|turn all the way around|do a full turn|do a 360|spin in a circle|turn back around|face the opposite direction)]
+  [sideways (move|go|shift|step|slide|drive|scoot) (<length> <side>|<side> <length>|<a_bit> <side>)]
+time: |
+  6* <tens> (seconds|seconds|secs|s|sec) | 4* <count> (minutes|minutes|mins|min|seconds) | (one|a) minute | half a minute | a (couple of|few) (minutes|seconds)
+  a minute and a half | (an|half an|a quarter of an) hour | <count> minutes (and|) <tens> seconds
+linger: 8* wait | wait (there|here) | (stay|stay there|stay here|stay put|stand still|hold|hold on|hang on|pause|stop|rest|hang around|sit tight|remain there|hold position|idle|give it)
+wait: 8* [wait <linger> (for|for|for about||) <time>] | (wait|stay|stop|stand) (in|at|by) [target <short_place>] [wait for <time>]
+short_wait: |
+  [wait (wait|wait there|pause|stay there|hang on|stop) (a bit|a moment|for a while|a little|briefly|for a moment)]
+back: <ask?15> [return <come_back>]
+come_back: |
+  8* come back | 3* return | 2* go back | come back (here|to me|again) | head back | (come|get|drive|head) (right|straight|) back (here|) | return (here|to me)
+  3* (go back|return|come back|head back|get back|drive back|back) to (where you (started|were|came from|began|were before|set off|started from)|(the|your) (start|starting point|starting position|original position|previous spot|initial location))
+  make your way back | retrace your steps | go back the way you came | report back | find your way back | back here | back you come
+explore: <ask?25> [explore <roam>]
+premises: the (house|building|flat|apartment|place|floor|area|whole house|whole floor|premises|surroundings) | this (place|floor|building|house) | your surroundings
+roam: |
+  3* explore | 5* (explore|map|map out|survey|scan|scout|tour|learn|get to know|wander around|look around|familiarise yourself with|roam) <premises>
+  (have|take) a (look|wander|good look) around | go exploring | start (exploring|mapping) | (build|make|create|draw up) a map (of <premises>|)
+  (learn|work out) the layout | (visit|check out|go through) (every room|all the rooms) | see what's around | get your bearings | look around
+place_name: |
+  5* the ~<room> | 3* ~<label> | the ~<room_look> <room> | ~<room> | the ~<thing> (room|corner|area|station|spot)
+  the ~(reading|coffee|charging|packing|drop-off|pickup|craft|sewing|robot|snack|parking|demo|print|tea|test) (room|corner|area|point|spot|nook|bay|station|zone)
+here: this (place|room|spot|location|area|position|point|one|corner) | this | here | where you are | your current (position|location)
+naming: |
+  5* (this is|this is|this here is|here is|this room is|this place is|this spot is|here's|this is called|this room is called|this area is known as|that's) [name <place_name>]
+  3* (you are|you're|we are|we're|you are now|we're now|right now you're|you are standing|you're currently) (in|at) [name <place_name>] (now||)
+  4* <ask?20> (call|name|label) <here> [name <place_name>] | (let's|we'll|we|I) call <here> [name <place_name>]
+  4* <ask?20> (remember|save|mark|store|label|tag|record|note|register|memorise|bookmark|set) <here> as [name <place_name>]
+  (remember|note|keep in mind|just so you know|for future reference|from now on) (,|that|) (this is|this place is|we're in) [name <place_name>]
+  this is [name <place_name>] (,|.|) (remember it|remember that|save it|don't forget|got it) | (welcome to|the name of this place is|where you are now is) [name <place_name>]
+  <go> <then> (call it|name it|remember it as|save that spot as|mark it as) [name <place_name>]
+then: |
+  6* (,|) then | 5* (,|) and then | 5* and | 2* , | . | . Then | (,|.|and|) (after that|afterwards|next|finally|from there|after which|and lastly) (,|)
+  (,|and|.) (when you're done|once you're there|when you get there|once that's done) (,|) | ; | (,|) (then|and) please
+step: 7* <go> | 4* <bare_motion> | <wait> | <question_free_find>
+question_free_find: <ask> <go> | <go_and_do> | first <go> | <go> first | <short_wait> | <room_and_job> | [explore <roam>] | <fetch>
+later_step: 8* <step> | 5* [return <come_back>] | <wait> | 2* (to|on to|over to||) [target the ~<room>]
+doing: |
+  4* (going to|heading to|finding|looking for|visiting|checking|driving to) [target <short_place>] | [turn turning (<side>|around)]
+  [forward (moving|going|driving) forward <length>] | [backward (backing up|reversing) <length>] | [wait waiting (for|) <time>]
+done: |
+  3* you (go to|have been to|'ve visited|find|have found|reach|get to|check|have checked|visit) [target <short_place>] | you [turn (turn|have turned) (<side>|around)]
+  you [wait (wait|have waited) <time>] | you [forward (move|have moved) forward <length>] | 3* <doing>
+to_do: 3* you (<go>|<go>|<bare_motion>|[return <come_back>]) | 2* <doing> | [return (coming back|returning|heading back)]
+reordered: |
+  3* before <to_do> (,|,|) [early <step>] | 3* <step> before <to_do> | 3* (<step>|<back>) (,|) (after|after|once|but only after|as soon as) [early <done>]
+  3* (after|after|once|when) <done> (,|,|) (<step>|<back>) | 3* (<step>|<back>) (,|.|) (but first|but first|but before that|before that|first though|but before you do) (,|) [first <step>]
+  <go> (,|) but [first <go>] first | <go> and <back> (,|) but first [first <step>] | on (the|your) way to [target <short_place>] (,|) [early (stop by|stop at|visit|check|swing by) [target <short_place>]]
+  (start|begin) (with|at|in) [target <short_place>] (,|) (then|and finish at|and end up in|followed by) [target <short_place>] | (in|after) [wait <time>] (,|) (<go>|<back>)
+  (<go>|<back>) (in|after) [early [wait <time>]]
+
+dont: 6* don't | 3* do not | never | dont | you (must not|mustn't|shouldn't|may not|can't|are not allowed to|aren't supposed to) | (I don't want you to|try not to|make sure you don't|be sure not to|remember not to|whatever you do don't|don't ever|under no circumstances|no need to|you don't need to|I'd rather you didn't|better not|on no account)
+trespass: 4* go (into|in|to) | 3* enter | go (near|through|anywhere near|inside|past|by) | (drive|walk|pass|cut|come|wander|move) (into|through|near) | use | set foot in | cross | approach | visit | take
+banned: 8* [avoid <short_place>] | [avoid <the_place>] | 2* [avoid <short_place>] (or|and|, or|nor) [avoid <short_place>] | [avoid (the ~wet floor|the ~carpet|the ~stairs|~upstairs|the ~rug|the ~bedrooms|any ~bathroom)]
+why_not: |
+  the floor is wet | (<person>|someone) is (sleeping|asleep|working|in there) | it's (being cleaned|private|dangerous|closed|a mess) | there's (a meeting|broken glass|wet paint) | we're painting
+prohibit: |
+  8* <dont> <trespass> <banned> <ban_tail?20> | 7* (avoid|avoid|stay out of|keep out of|stay away from|keep away from|steer clear of|keep clear of|stay off|keep off|skip|bypass|stay clear of|keep your distance from) <banned> <ban_tail?20>
+  3* [avoid <short_place>] (is|are) (off limits|off-limits|out of bounds|forbidden|a no-go area|closed|not allowed|restricted|a no go zone|to be avoided|not for you|closed to robots) <ban_tail?25>
+  (no going (into|in|near)|no entering|no robots in|no entry to|not|anywhere but|stop going (into|to)|quit going in|you're not allowed in|you are banned from|I don't want you in|I never want to see you in|you have no business in) [avoid <short_place>]
+  <why_not> (,|so|, so|.) (<dont> <trespass>|stay out of|avoid) <banned> | (leave|give) [avoid <short_place>] (alone|a miss|a wide berth)
+  (<person> is (sleeping|working)|there's (a meeting|a spill|glass on the floor)) in [avoid the ~<room>] (,|so|.) (stay out|don't go in|keep out|don't go there|avoid it)
+  <dont> (look for|search for|find|take me to|bother with|go looking for|search|look in) [avoid <short_place>] | <dont> go [avoid (upstairs|downstairs|outside)]
+ban_tail: 2* (,|because|.|) <why_not> | today | for now | any more | again | at all | this time | on the way | from now on | until I say so | tonight
+but: 5* (,|) but | 3* (,|) and | 2* , | . | , just | (,|) but please
+without: |
+  3* (,|) (without|while not|but without) (going through|entering|passing|going near|crossing|using|going into|cutting through|passing through) <banned>
+  2* (,|) (avoiding|while avoiding|staying out of|keeping away from|keeping clear of|steering clear of|bypassing|skipping) <banned>
+  2* (,|) (not|but not|and not|but not via|not through|but not through|not by way of|rather than|instead of) [avoid <short_place>]
+
+halt: |
+  (stop|halt|freeze|quit|cease|stop) (moving|driving|that|it|now|right there|everything|this instant|at once|what you're doing|the car|the wheels|all movement|following me|going forward|before you crash|for goodness sake|this nonsense)
+  <ask> (stop|halt|stand still|stop moving|come to a stop|come to a complete stop|cancel that|abort|stop right there|stay where you are|stop the robot|hold still|not move|cut the engine|give up)
+  (cancel|abort|drop|end|kill|terminate|scrap|abandon|forget|call off|discard|clear|ditch) (the|this|that|your|my|the current|my last|the whole) (mission|task|job|search|order|command|trip|request|instruction|plan|thing|goal|run|errand)
+  (no no no|whoa|hey hey|oh no|oh god|careful|danger|wait wait|aah|help|watch it|that's wrong|wrong way|too close|not that way|the baby|you're too fast) (,|!|) (stop|halt|stop it|freeze|stop stop|brake|don't move|stop now)
+  (stop|halt|freeze|stop stop|brake) (,|!|) (you're going to (hit|crash into|run over) (it|me|the <thing>|the cat)|there's (a child|a step|someone there|a cable)|that's the wrong way|I changed my mind|something is wrong|the <thing> is in the way|or you'll fall|we're here)
+  (don't|do not) (move|move an inch|move a muscle|go any further|take another step|drive any more|go on|keep going|carry on|move any more|budge|proceed|bother|come closer)
+  (stay|stand|remain|stop|keep) (right|exactly|just|) (where you are|there|still|put|in place|stationary|motionless)
+  that's (far enough|close enough|enough driving|enough searching|enough for now) | (I said|I told you to|I'm telling you to|why won't you|I want you to) stop | no more (moving|driving|searching)
+  (shut|power|shut it|shut yourself) (down|off) | (kill|cut) (it|the power|the engine) | all stop | hard stop | emergency (brake|halt|stop) | pull over | brakes on | slam on the brakes | mission (aborted|cancelled|over)
+  (you can|you may|you should) (stop|quit|give up) (looking|searching|now|the search) | I (changed my mind|don't need it any more|found it myself) (,|) (stop|cancel|forget it|never mind) | (bring|put) (it|the robot|yourself) to a (stop|halt|standstill)
+  (stop|quit) (looking for|searching for) (it|the <thing>|my <item>) | (stop|stahp|stoop|stopp|sto|stip|stpp|stap|hault|top it) (it|now|please|robot|)
+hold: |
+  (pause|suspend|hold|interrupt) (the|your|this) (mission|task|search|job|trip|route) (for now|for a moment|for a bit|)
+  <ask?50> (wait|hold on|hang on|pause|hold up|hold it|stay there|wait there|wait here) (a moment|a second|a sec|for me|for a bit|a little|a while|until I say|till I'm back|while I (tie my shoe|open the door|get my coat|move this|check something)|I'll be right back|let me catch up|for a moment)
+  (give me|gimme|I need|just|allow me) (a|one) (moment|second|sec|minute|mo|tick) | (take|have) a (break|breather|short break|rest|pause) | put (it|that|the task) on hold | time out | bear with me | not so fast | not yet, wait
+  (stop|halt|freeze) (for a moment|for a second|briefly|temporarily) (,|) (we'll go on later|I'll tell you when|) | hold that thought | let's (pause|take a break|wait) | wait for (me|my signal|us)
+go_on: |
+  <ask?50> (resume|continue|carry on|keep going|go on|proceed|get going again|move on|start again|start moving again|go again|press on|get moving|move again) (now|again||)
+  (resume|continue|carry on with|go on with|get back to|finish|get on with|proceed with|go back to) (the mission|your task|the search|what you were doing|your job|your route|the task|it|searching|your way)
+  (pick up|continue|carry on|resume) (from|) where you (left off|stopped|paused) | (all clear|the way is clear|I'm back|I'm ready|done|it's safe now|break's over|sorry about that) (,|.|) (go on|continue|carry on|off you go|you can go|go|keep going|let's go)
+  off you go | on you go | back to work | you can (go|move) (now|again) | you're (good|free|clear) to go | let's (go on|keep moving|get going again) | keep (looking|searching|at it)

@@ -1,0 +1,88 @@
+"""Fine-tuning the encoder's upper layers and the heads."""
+
+import itertools
+import logging
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+from torch.nn.utils.rnn import pad_sequence
+
+from fsttta_nav.language.encoder import Encoder
+from fsttta_nav.language.labels import KINDS
+from fsttta_nav.language.network import Network
+from fsttta_nav.progress import track
+from fsttta_nav.training.language.examples import Example, draw_examples
+
+_TUNED_LAYERS = 6
+_LAYER_RATE, _HEAD_RATE = 3e-4, 2e-3
+_WARM_UP_SHARE = 0.06
+_PIECES_A_STEP = 384
+_LABEL_SMOOTHING = 0.02
+_IGNORED = -100
+
+_log = logging.getLogger(__name__)
+
+
+def train(out: Path, example_count: int, seed: int, encoder_source: str = "") -> None:
+    """Train on so many generated utterances, each seen once, and write the weights to `out`."""
+    out.mkdir(parents=True, exist_ok=True)  # fails now rather than after the work
+    torch.manual_seed(seed)
+    encoder = Encoder(encoder_source)
+    network = Network(encoder, _TUNED_LAYERS).train()
+    examples = list(itertools.islice(draw_examples(encoder, seed), example_count))
+    batches = _batches(examples, random.Random(seed))
+    heads = [*network.kind_head.parameters(), *network.word_head.parameters()]
+    optimizer = torch.optim.AdamW(
+        [{"params": network.tuned.parameters()}, {"params": heads, "lr": _HEAD_RATE}],
+        _LAYER_RATE,
+        weight_decay=0.0,
+        fused=True,
+    )
+    steps = len(batches)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / (_WARM_UP_SHARE * steps), 1 - step / steps)
+    )
+    # Without the processor's own bfloat16, autocast is much slower than float32.
+    has_bfloat16 = torch.cpu._is_avx512_bf16_supported()
+    losses = []
+    for batch in track(batches, "training"):
+        with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16):
+            loss = _loss(network, batch)
+        optimizer.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        optimizer.step()
+        schedule.step()
+        losses.append(loss.item())
+    _log.info("the loss ended at %.3f", sum(losses[-50:]) / len(losses[-50:]))
+    network.save(out, {"examples": example_count, "seed": seed})
+
+
+def _batches(examples: list[Example], generator: random.Random) -> list[list[Example]]:
+    """Group examples of about one length, so that little is spent on padding."""
+    batches: list[list[Example]] = [[]]
+    for example in sorted(examples, key=lambda each: len(each.pieces.ids)):
+        if (len(batches[-1]) + 1) * len(example.pieces.ids) > _PIECES_A_STEP:
+            batches.append([])
+        batches[-1].append(example)
+    generator.shuffle(batches)
+    return batches
+
+
+def _loss(network: Network, batch: Sequence[Example]) -> Tensor:
+    def by_word(scores: Tensor, labels: list[list[int]]) -> Tensor:
+        padded = pad_sequence([torch.tensor(each) for each in labels], True, _IGNORED)
+        return cross_entropy(scores.transpose(1, 2), padded, ignore_index=_IGNORED)
+
+    logits = network([example.pieces for example in batch])
+    kinds = torch.tensor([KINDS.index(example.kind) for example in batch])
+    return (
+        cross_entropy(logits.kinds, kinds, label_smoothing=_LABEL_SMOOTHING)
+        + 2 * by_word(logits.tags, [example.tags for example in batch])
+        + 2 * by_word(logits.orders, [example.orders for example in batch])
+        + by_word(logits.left_out, [example.left_out for example in batch])
+    )
