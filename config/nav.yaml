@@ -16,13 +16,11 @@
     pose_source: odometry       # or tf
     mount_source: parameters    # or tf
     settle_time: 0.3            # seconds at rest before a frame counts
-    max_decisions: 15
     arrival_tolerance: 0.35     # metres; keep it above the controller's goal tolerance
     sync_tolerance: 0.2         # seconds
     sensor_timeout: 10.0        # seconds
     stall_timeout: 15.0         # seconds
     move_timeout: 60.0          # seconds
-    instruction_timeout: 900.0  # seconds
     qos:
       camera: reliable          # or best_effort
     camera:

@@ -13,11 +13,20 @@ import pytest
 pytest.importorskip("ros2launch", reason="ROS's ros2launch is not on PyPI")
 pytest.importorskip("nav2_msgs", reason="ROS's nav2_msgs is not on PyPI")
 
+import rclpy
 from tf2_msgs.msg import TFMessage
 
 from support.turtlebot import MODELS, Building, TurtleBot
 
 PATIENCE = 600  # seconds, which may include the encoder's download
+
+
+@pytest.fixture
+def camera_node(namespace):
+    context = rclpy.Context()
+    rclpy.init(args=[], context=context)
+    yield rclpy.create_node("theta", namespace=namespace, context=context)
+    context.shutdown()
 
 
 @contextmanager
@@ -43,12 +52,14 @@ def spin_until(robot, condition):
 
 @pytest.mark.parametrize(("model", "tf_topic"), [("turtlebot3", "tf"), ("turtlebot4", "/tf")])
 def test_a_turtlebot_in_a_namespace_finds_the_kitchen(
-    real_data, robot, namespace, tmp_path, model, tf_topic
+    real_data, robot, camera_node, namespace, tmp_path, model, tf_topic
 ):
     building = Building(real_data / "furnished_tours" / "condo_flat")
     episode = building.tour["episodes"][0]
     x, y, _ = building.viewpoints[episode["start"]]["position"]
-    turtlebot = TurtleBot(robot, MODELS[model], building, (x, y, episode["yaw"]), tf_topic)
+    turtlebot = TurtleBot(
+        robot, camera_node, MODELS[model], building, (x, y, episode["yaw"]), tf_topic
+    )
     if tf_topic == "tf":  # then another robot has the global topic, with the same frame names
         other = robot.node.create_publisher(TFMessage, "/tf", 100)
         robot.node.create_timer(
@@ -57,7 +68,7 @@ def test_a_turtlebot_in_a_namespace_finds_the_kitchen(
 
     bag, launch_log = tmp_path / "bag", tmp_path / "launch.log"
     arguments = [f"params_file:={model}", "camera_file:=ricoh_theta", f"record:={bag}"]
-    arguments += [f"namespace:={namespace[1:]}", "max_decisions:=20"]
+    arguments += [f"namespace:={namespace[1:]}", "move_timeout:=120"]
     with running(launch_log, "ros2", "launch", "fsttta_nav", "nav.launch.py", *arguments) as launch:
         spin_until(robot, lambda: robot.heard["status"] or launch.poll() is not None)
         assert launch.poll() is None

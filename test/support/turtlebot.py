@@ -130,9 +130,13 @@ class Building:
 
 
 class TurtleBot:
-    """Runs on the node of a `support.ros.Robot`, in its namespace."""
+    """Runs on the node of a `support.ros.Robot`, in its namespace.
 
-    def __init__(self, robot, model, building, pose, tf_topic):
+    The camera has a node in another context, as its driver has a process. Raw frames would crowd
+    the odometry out of the shared memory of a context that sent both.
+    """
+
+    def __init__(self, robot, camera_node, model, building, pose, tf_topic):
         self._node, self._executor, self._building = robot.node, robot.executor, building
         self._model, self._random = model, np.random.default_rng(0)
         self.x, self.y, self.yaw = pose
@@ -142,7 +146,7 @@ class TurtleBot:
         node, latched = robot.node, QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
         self._odometry = node.create_publisher(Odometry, "odom", model.odometry_qos)
         self._scan = node.create_publisher(LaserScan, "scan", model.scan_qos)
-        self._image = node.create_publisher(Image, "image_raw", 1)
+        self._image = camera_node.create_publisher(Image, "image_raw", 1)
         self._tf = node.create_publisher(TFMessage, tf_topic, 100)
         mounts = [
             self.link("base_link", model.scan_frame, model.scanner[0], 0.0, model.scanner[1], 0.18),
