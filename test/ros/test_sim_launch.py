@@ -31,8 +31,8 @@ def generate_test_description(task):
 class TestRunning(unittest.TestCase):
     def test_the_bridge_shows_its_progress_and_ends_the_launch(self, proc_output, proc_info):
         proc_output.assertWaitFor("0/4", timeout=PATIENCE)
-        # A test that returned sooner would shut the launch down itself.
-        proc_info.assertWaitForShutdown("navigator", timeout=PATIENCE)
+        # A test that returned sooner would shut the launch down, and a later one is cut off by it.
+        proc_info.assertWaitForShutdown("sim_bridge", timeout=PATIENCE)
 
 
 @launch_testing.post_shutdown_test()
