@@ -75,12 +75,30 @@ class Place:
 
 
 @dataclass(frozen=True, eq=False)
+class Windows:
+    """Embeddings of views and of their quarters, which any text can be matched against."""
+
+    embeddings: Tensor  # (views, windows, width), int8 on the CPU; only their directions count
+    background: Tensor  # (views, windows): how well each fits everyday things, in logits
+
+
+@dataclass(frozen=True, eq=False)
+class CloseView:
+    """A narrow view, aimed at what matches a search's target best."""
+
+    yaw: float  # world frame
+    picture: Image
+    score: float | None  # its match; None if the panorama's was too poor to be worth checking
+
+
+@dataclass(frozen=True, eq=False)
 class Views:
     """What is seen in each direction from one place."""
 
     features: Tensor  # (views, width), float32
     yaws: Floats  # (views,), world frame
     elevations: Floats  # (views,)
+    windows: Windows | None = None  # where the policy searches by matching text
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,6 +192,7 @@ class Observation:
     can_reach: Callable[[Floats], NDArray[np.bool_]] | None = None
     frame: str = "map"  # the world frame's name; places are remembered in one frame only
     thumbnail: Image | None = None  # of the camera's frame, which shows a blank or frozen one
+    close_view: CloseView | None = None  # during a search for a target
 
     @property
     def blank(self) -> bool:

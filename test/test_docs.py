@@ -33,7 +33,7 @@ def test_the_public_names_exist():
 
 
 def test_the_agents_example_runs(pixel_bundle, monkeypatch):
-    monkeypatch.setattr("fsttta_nav.navigation.loading.SHIPPED_BUNDLE", pixel_bundle)
+    monkeypatch.setattr("fsttta_nav.navigation.loading.DEFAULT_POLICY", pixel_bundle)
     names = {}
     exec(blocks("python.md", "python")[0], names)
     assert names["decision"].step == 0

@@ -4,7 +4,8 @@
 transformers, which have no BatchNorm.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, Literal, get_args
 
@@ -37,6 +38,16 @@ class Find:
         self.selection = LayerSelection(layers, settings) if selective else None
         # Whether the latest batch passed the gate. A tensor, so that no layer waits for the GPU.
         self.active = torch.tensor(True)
+        self._suspended = False
+
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        """Leave a batch as the source would, for example a lone image, which has no group."""
+        self._suspended = True
+        try:
+            yield
+        finally:
+            self._suspended = False
 
     @property
     def settled(self) -> bool:
@@ -53,6 +64,8 @@ class Find:
         epsilon: float,
     ) -> Statistics:
         """Return what to normalise by, given each sample's `own` statistics over its positions."""
+        if self._suspended:
+            return source
         if self._form == "iabn":
             return own.shrunk_to(source, positions, self._settings.shrinkage, epsilon)
         if self._form == "tbn":

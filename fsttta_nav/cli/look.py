@@ -9,6 +9,7 @@ import typer
 from fsttta_nav.cli import options
 from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import bearing_in_words
+from fsttta_nav.records import Instruction
 from fsttta_nav.settings import CameraSettings, NodeSettings, parse_settings
 
 
@@ -17,6 +18,12 @@ def look(
         list[Path], typer.Argument(help="A 360 photograph, or one from each camera of a ring.")
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    find: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Show where this matches instead.")
+    ] = None,
+    picture: Annotated[
+        Path | None, typer.Option(help="With --find, write the close view as a PNG.")
+    ] = None,
     projection: Annotated[str | None, options.option(CameraSettings, "projection")] = None,
     vertical_field: Annotated[
         float | None, options.option(CameraSettings, "vertical_field")
@@ -35,7 +42,7 @@ def look(
     device: options.Device = None,
     overrides: options.Overrides = None,
 ) -> None:
-    """Show the concepts that the policy sees in each direction of one panorama."""
+    """Show the concepts that the policy sees in each direction of one panorama, or a match."""
     given: dict[str, object] = {"policy": policy, "normalize": normalize, "device": device}
     given |= {"camera.projection": projection, "camera.mask": mask}
     values = options.from_files(params_files, namespace)
@@ -48,6 +55,11 @@ def look(
     if settings.camera.ring_names and len(calibration or []) != len(images):
         raise InputError("give one --calibration for each image of a ring, in the same order")
 
+    if picture is not None and find is None:
+        raise InputError("--picture is of a match; give --find too")
+    instruction = None if find is None else Instruction("to find", find)
+
+    from fsttta_nav.cli.match_display import show_match
     from fsttta_nav.navigation.devices import choose_device, warn_of_fallback
     from fsttta_nav.navigation.loading import load_perception
     from fsttta_nav.sensing.cameras import Rig
@@ -61,6 +73,9 @@ def look(
     panorama = Rig(settings.camera).stitch(pictures)
     if preview is not None:
         write_png(preview, draw_preview(panorama))
+    if instruction is not None:
+        show_match(panorama, instruction, settings, as_json, picture)
+        return
     perception = load_perception(settings, choose_device(settings.device))
     warn_of_fallback(settings.device)
     scores = perception.score(panorama.image, 0.0, panorama.covered)

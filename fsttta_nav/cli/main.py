@@ -6,7 +6,18 @@ from typing import NoReturn
 
 import typer
 
-from fsttta_nav.cli import bench, benchmarks, data, demo, look, robot, studies, training, understand
+from fsttta_nav.cli import (
+    bench,
+    benchmarks,
+    data,
+    demo,
+    look,
+    models,
+    robot,
+    studies,
+    training,
+    understand,
+)
 from fsttta_nav.errors import InputError, one_line, printable
 
 app = typer.Typer(
@@ -26,8 +37,12 @@ app.command()(robot.say)
 app.command()(robot.replay)
 app.add_typer(bench.app, name="bench")
 app.add_typer(data.app, name="data")
+app.add_typer(models.app, name="models")
+app.command()(models.upgrade)
 app.command()(training.train)
 app.command()(understand.train_language)
+app.command("train-search")(training.train_search)
+app.command("calibrate-match")(training.calibrate_match)
 app.command()(training.blend)
 app.command()(training.calibrate)
 

@@ -1,4 +1,4 @@
-"""The `train` and `calibrate` commands."""
+"""The commands that make bundles."""
 
 import json
 import logging
@@ -80,6 +80,36 @@ def calibrate(
             calibrated, batches[:: max(1, len(batches) // check)][:check]
         )
         print(json.dumps({name: asdict(each) for name, each in checks.items()}, indent=2))
+
+
+def train_search(
+    data: Annotated[Path, typer.Option(help="Annotations, graphs, captions and room labels.")],
+    out: Annotated[Path, typer.Option(help="The bundle to write.")],
+    episodes: Annotated[int, typer.Option(min=1, max=10**4, help="Searches in a round.")] = 1000,
+    rounds: Annotated[int, typer.Option(min=1, max=20, help="Of searching and learning.")] = 3,
+    seed: Annotated[int, typer.Option(min=0, help="Seeds the weights and the searches.")] = 0,
+) -> None:
+    """Train the search network of the default policy, which takes a few minutes."""
+    from fsttta_nav.training.search.trainer import train_search
+
+    train_search(data, out, episodes, rounds, seed)
+    _log.info("wrote the bundle %s", out)
+
+
+def calibrate_match(
+    panoramas: Annotated[Path, typer.Option(help="A folder of clean indoor 360 photographs.")],
+    out: Annotated[Path, typer.Option(help="The bundle to write.")],
+    overrides: options.Overrides = None,
+) -> None:
+    """Make a bundle like `match`, with FIND's statistics from your own photographs."""
+    from fsttta_nav.navigation.devices import choose_device
+    from fsttta_nav.perception.config import PerceptionConfig
+    from fsttta_nav.training.calibration import read_batches
+    from fsttta_nav.training.search.match_bundle import PROMPT, write_match_bundle
+
+    config = parse_settings(PerceptionConfig, {"prompt": PROMPT} | options.gather(overrides, {}))
+    write_match_bundle(out, read_batches(panoramas, None, config, choose_device("cpu")), config)
+    _log.info("wrote the bundle %s", out)
 
 
 def _checked(device: str | None) -> str:

@@ -13,17 +13,18 @@ import torch
 
 from fsttta_nav import __version__
 from fsttta_nav.errors import InputError
-from fsttta_nav.files import sha256_of
 from fsttta_nav.navigation.devices import choose_device
 from fsttta_nav.navigation.learning.methods import make_learning
-from fsttta_nav.navigation.loading import load_camera, load_policy, policy_path
+from fsttta_nav.navigation.loading import earlier_default, load_models
 from fsttta_nav.navigation.memory.building_map import Memory
 from fsttta_nav.navigation.navigator import Navigator
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
 from fsttta_nav.navigation.warm_up import warm_up
 from fsttta_nav.perception.marking import UNMARKED, Marking
-from fsttta_nav.policy.concept.bundle import CONFIG_FILE, FIRST_BUNDLE, PERCEPTION_FILE, POLICY_FILE
+from fsttta_nav.perception.matching import Query
+from fsttta_nav.policy.search.policies import SearchingPolicy
 from fsttta_nav.records import (
+    CloseView,
     Decision,
     Ending,
     Instruction,
@@ -41,7 +42,9 @@ from fsttta_nav.sensing.scans import free_space_from_scan
 from fsttta_nav.sensing.waypoints import propose
 from fsttta_nav.settings import AgentSettings, WaypointSettings, parse_settings
 
-_STATE_FORMAT = 3  # 2 added the guard, calibration, memory and feedback; 3 maps in several frames
+_STATE_FORMAT = 3  # docs/formats.md says what each version holds
+_FORGETS = "memory is off, so the map will be forgotten; set `memory` to true"
+_NO_ROUTES = "the policy match follows no routes, so it looks for a place that is like the text"
 _THUMBNAIL = (32, 16)
 _DEFAULT_THREADS = torch.get_num_threads()  # read before any agent changes it
 
@@ -62,20 +65,19 @@ class Agent:
         self._device = choose_device(settings.device)
         self.rig = Rig(settings.camera)
         self.panorama: Panorama | None = None  # what the latest decision saw
-        self._policy = policy = load_policy(settings.policy, self._device)
+        self._models = models = load_models(settings, self._device)
+        policy, self._perception = models.policy, models.perception
         self._learning = make_learning(policy, settings)
-        self._perception = (
-            load_camera(policy, settings, self._device) if settings.use_camera else None
-        )
         self._memory = Memory(settings.imagination.places)
         self._navigator = Navigator(
             policy,
-            max_decisions=settings.max_decisions,
             merge_distance=settings.waypoints.merge_distance,
             learning=self._learning,
             memory=self._memory if settings.memory else None,
             imagination=settings.imagination,
         )
+        self._query: Query | None = None  # of the present instruction, if it is a search
+        self._notices: tuple[str, ...] = ()
         self._building = ""
         self._waypoints = settings.waypoints
         self.latencies: dict[str, float] = {}  # seconds for each stage of the latest decision
@@ -86,11 +88,10 @@ class Agent:
             1 if concepts and not settings.use_camera else _DEFAULT_THREADS
         )
         torch.set_num_threads(threads)
-        files = [policy_path(settings.policy) / name for name in (CONFIG_FILE, PERCEPTION_FILE)]
         self.description = AgentDescription(
             settings=settings.model_dump(include=set(AgentSettings.model_fields)),
             policy=policy.description,
-            bundle_sha256=sha256_of(files) if settings.use_camera and concepts else None,
+            bundle_sha256=models.bundle_sha256,
             device=self._device.type,
             threads=threads,
             versions={"fsttta_nav": __version__, "python": platform.python_version()}
@@ -101,18 +102,40 @@ class Agent:
     def warm_up(self) -> None:
         """Pay for all that is slow the first time, and leave no trace of it."""
         state = self.state_dict()
-        warm_up(self._navigator, self._policy, self._perception)
+        warm_up(self._navigator, self._models)
         self.load_state_dict(state)
 
     def start(self, instruction: Instruction) -> None:
         """Begin an instruction, pre-empting any that is unfinished."""
-        self._navigator.start(instruction, marking=self._marking())
+        settings, self._query, self._notices = self.description.settings, None, ()
+        budget, policy, targets = (
+            settings.route_decisions,
+            self._models.policy,
+            self._models.targets,
+        )
+        if instruction.task == "explore":
+            budget, self._notices = (
+                settings.explore_decisions,
+                () if settings.memory else (_FORGETS,),
+            )
+        elif targets is not None and isinstance(policy, SearchingPolicy):
+            target = targets.target(instruction)
+            if not (target.is_route and policy.routes):
+                self._query, budget = targets.query(target), settings.max_decisions
+                self._notices = (_NO_ROUTES,) * target.is_route + targets.notices(target)
+        marking = self._marking()
+        self._navigator.start(instruction, marking=marking, query=self._query, budget=budget)
         self._building = instruction.building
 
     @property
     def notices(self) -> tuple[str, ...]:
         """What whoever gave the present instruction should know of how it was read."""
-        return self._navigator.notices
+        return self._notices + self._navigator.notices
+
+    @property
+    def decision_limit(self) -> int:
+        """How many decisions the present instruction may take."""
+        return self._navigator.budget
 
     def edges(self) -> list[tuple[Place, Place]]:
         """Return the present map's edges, each from a visited place."""
@@ -137,6 +160,7 @@ class Agent:
             None if space is None else space.can_reach,
             sensors.frame,
             thumbnail,
+            self._look_closer(sensors, views),
         )
         recognitions: tuple[Recognition, ...] = ()
         if self._perception:
@@ -183,7 +207,6 @@ class Agent:
         settings = self.description.settings.model_dump() | {"max_decisions": count}
         checked = parse_settings(AgentSettings, settings)
         self.description = self.description.model_copy(update={"settings": checked})
-        self._navigator.max_decisions = checked.max_decisions
 
     def frames(self) -> set[str]:
         """Return the frames in which places or reports are held."""
@@ -216,21 +239,22 @@ class Agent:
         if found not in range(1, _STATE_FORMAT + 1) or "agent" not in state:
             raise InputError(f"the state has format {found}, not 1 to {_STATE_FORMAT}")
         ours, theirs = self._identity(), state["agent"]
-        first = (
-            sha256_of([FIRST_BUNDLE / POLICY_FILE]) if theirs["policy"] != ours["policy"] else None
-        )
-        if goes_back := theirs["policy"] == first and not self.description.settings.policy:
-            ours["policy"] = first
+        settings, earlier = self.description.settings, ""
+        if theirs["policy"] != ours["policy"] and not settings.policy:
+            earlier = earlier_default(theirs["policy"])
+            ours["policy"] = theirs["policy"] if earlier else ours["policy"]
         for name, value in ours.items():
             if theirs[name] != value:
                 raise InputError(f"the state was learned with {name} {theirs[name]}, not {value}")
         if state.get("feedback") and self._learning.feedback is None:
             raise InputError("the state was learned with feedback true, not false")
-        if goes_back:
-            _log.warning("the state belongs to the policy %s, which is now used", FIRST_BUNDLE.name)
-            self._assemble(
-                self.description.settings.model_copy(update={"policy": FIRST_BUNDLE.name})
+        if earlier:
+            _log.warning(
+                "the state belongs to the policy %s, which is now used; "
+                "`fsttta-nav upgrade` moves it to the present one",
+                earlier,
             )
+            self._assemble(settings.model_copy(update={"policy": earlier}))
         # What was not in use when the state was saved starts afresh.
         state = self._source_state | {
             name: each for name, each in state.items() if each is not None
@@ -267,6 +291,11 @@ class Agent:
             return free_space_from_depth(depth, sensors.pose, self._waypoints)
         lacking = "place id" if source == "graph" else source
         raise InputError(f"there is no {lacking}; supply it, or change waypoints.source")
+
+    def _look_closer(self, sensors: Sensors, views: Views) -> CloseView | None:
+        if self._query is None or self.panorama is None:
+            return None
+        return self._models.look_closer(self.panorama.image, sensors.pose.yaw, views, self._query)
 
     def _marking(self) -> Marking:
         return self._perception.marking() if self._perception else UNMARKED

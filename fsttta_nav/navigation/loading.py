@@ -1,76 +1,191 @@
-"""Loading the policy and the perception that the settings name."""
+"""Loading the policy, the perception and the text models that the settings name."""
 
 import ctypes
 import gc
+import logging
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import torch
 
 from fsttta_nav.errors import InputError
+from fsttta_nav.files import read_json, sha256_of
+from fsttta_nav.navigation.verdict import CLOSE_VIEW_MARGIN
 from fsttta_nav.perception.calibration import Calibration
+from fsttta_nav.perception.config import PerceptionConfig
+from fsttta_nav.perception.matching import Query
 from fsttta_nav.perception.panoramas import Perception
-from fsttta_nav.policy.concept.bundle import FIRST_BUNDLE, PERCEPTION_FILE, SHIPPED_BUNDLE, Bundle
+from fsttta_nav.policy.concept.bundle import (
+    CONFIG_FILE,
+    PERCEPTION_FILE,
+    POLICY_FILE,
+    SHIPPED_BUNDLE,
+    Bundle,
+)
 from fsttta_nav.policy.concept.policy import ConceptPolicy
 from fsttta_nav.policy.duet.policy import DuetPolicy
 from fsttta_nav.policy.interface import Policy
-from fsttta_nav.policy.weights import check_tensors
+from fsttta_nav.policy.search.bundles import MATCH_FILE, SEARCH_FILE, MatchBundle, SearchConfig
+from fsttta_nav.policy.search.policies import MatchPolicy, SearchingPolicy, SearchPolicy
+from fsttta_nav.policy.weights import check_tensors, read_tensors
+from fsttta_nav.records import CloseView, Image, Views
 from fsttta_nav.settings import AgentSettings
 
 if TYPE_CHECKING:
+    from fsttta_nav.navigation.targets import TargetReader
     from fsttta_nav.perception.concepts import ConceptPerception
+    from fsttta_nav.perception.searching import SearchPerception
+
+SHIPPED_FOLDER = SHIPPED_BUNDLE.parent
+DEFAULT_POLICY = "search"  # with a camera
+# What an empty `policy` has meant in releases. State and bags that were made with one need it.
+_EARLIER_DEFAULTS = ("concept", "concept-1")
+_SHIPPED = (DEFAULT_POLICY, "match", *_EARLIER_DEFAULTS)
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Models:
+    """All that an agent loads."""
+
+    policy: Policy
+    perception: Perception | None = None
+    targets: "TargetReader | None" = None  # where the policy searches by matching text
+    bundle_sha256: str | None = None  # of the files that tie a bundle to the image encoder
+
+    def look_closer(self, panorama: Image, yaw: float, views: Views, query: Query) -> CloseView:
+        """Zoom in on a panorama's best match, if this policy searches."""
+        assert isinstance(self.policy, SearchingPolicy)
+        least = self.policy.rules.claim_score - CLOSE_VIEW_MARGIN
+        return cast("SearchPerception", self.perception).look_closer(
+            panorama, yaw, views, query, least
+        )
 
 
 def policy_path(name: str | Path) -> Path:
-    """Return where a policy is; an empty name means the shipped one."""
+    """Return where a policy is. An empty name means `concept`, which needs no camera."""
     path = Path(name).expanduser() if name else SHIPPED_BUNDLE
-    if str(name) == FIRST_BUNDLE.name and not path.exists():
-        return FIRST_BUNDLE
+    is_bundle = any((path / file).is_file() for file in (CONFIG_FILE, SEARCH_FILE, MATCH_FILE))
+    if str(name) in _SHIPPED and not (is_bundle or path.is_file()):
+        return SHIPPED_FOLDER / name
     if not path.exists():
-        raise InputError(f"the policy {path} does not exist; give a bundle or a DUET checkpoint")
+        raise InputError(
+            f"the policy {path} does not exist; give a bundle, a DUET checkpoint, "
+            f"or one of {', '.join(_SHIPPED)}"
+        )
     if path.suffix in (".safetensors", ".json"):
         raise InputError(f"{path} is part of a bundle; give the bundle's folder as the policy")
     return path
 
 
+def earlier_default(sha256: str) -> str:
+    """Return the name of the once default policy that has these weights, or an empty one."""
+    weights = {name: SHIPPED_FOLDER / name / POLICY_FILE for name in _EARLIER_DEFAULTS}
+    return next((name for name, path in weights.items() if sha256_of([path]) == sha256), "")
+
+
 def load_policy(name: str | Path = "", device: torch.device | str = "cpu") -> Policy:
     """Load a bundle (a folder) or an official checkpoint (a file)."""
-    path = policy_path(name)
-    if path.is_dir():
-        return ConceptPolicy.load(Bundle.open(path), torch.device(device))
-    return DuetPolicy.load(path, torch.device(device))
+    path, device = policy_path(name), torch.device(device)
+    if not path.is_dir():
+        return DuetPolicy.load(path, device)
+    if (path / MATCH_FILE).is_file():
+        return MatchPolicy(MatchBundle.open(path))
+    if not (path / SEARCH_FILE).is_file():
+        return ConceptPolicy.load(Bundle.open(path), device)
+    config = read_json(path / SEARCH_FILE, SearchConfig)
+    routes, match = Bundle.open(policy_path(config.routes)), policy_path(config.match)
+    return SearchPolicy(path, config, routes, MatchBundle.open(match), device)
 
 
-def load_camera(policy: Policy, settings: AgentSettings, device: torch.device) -> Perception:
-    """Load what turns panoramas into this policy's views."""
+def load_models(settings: AgentSettings, device: torch.device) -> Models:
+    """Load the policy with all that it needs to see and to read."""
+    name = settings.policy or (SHIPPED_FOLDER / DEFAULT_POLICY if settings.use_camera else "")
+    policy = load_policy(name, device)
+    if not settings.use_camera:
+        if isinstance(policy, MatchPolicy):
+            raise InputError("the policy match compares text with pixels, so it needs use_camera")
+        return Models(policy)
+    # transformers takes seconds to import, which a run without pixels is spared.
+    from fsttta_nav.navigation.targets import TargetReader
+    from fsttta_nav.perception.searching import SearchPerception
+    from fsttta_nav.perception.siglip import ImageEncoder, TextEncoder
+    from fsttta_nav.perception.vit import VitPerception
+
     if isinstance(policy, DuetPolicy):
-        from fsttta_nav.perception.vit import VitPerception
-
-        return VitPerception(policy.description.view_width, settings, device)
-    return load_perception(settings, device)
+        return Models(policy, VitPerception(policy.description.view_width, settings, device))
+    if not isinstance(policy, SearchingPolicy):
+        sha256 = _Sight.of(policy_path(name)).sha256
+        return Models(policy, load_perception(settings, device), None, sha256)
+    sight = _Sight.of(policy.routes.folder if policy.routes else policy.match.folder)
+    encoder = ImageEncoder(sight.config, device, settings.encoder, settings.precision)
+    try:
+        text = TextEncoder(sight.config, settings.encoder)
+    except InputError as error:
+        if settings.policy:
+            raise
+        _log.warning("%s. Without it the policy concept is used, which has no verdict", error)
+        del encoder
+        return load_models(settings.model_copy(update={"policy": str(SHIPPED_BUNDLE)}), device)
+    shape = len(encoder.normalized_blocks), encoder.width
+    calibration = sight.calibration(*shape, device)
+    everyday = _Sight.of(policy.match.folder).calibration(*shape, device).text_embeddings
+    perception = SearchPerception(
+        encoder, sight.config, calibration, sight.names, sight.frequencies, settings, everyday
+    )
+    targets = TargetReader(
+        text, policy.match, everyday, calibration.text_embeddings, settings.language_model
+    )
+    return Models(policy, perception, targets, sight.sha256)
 
 
 def load_perception(settings: AgentSettings, device: torch.device) -> "ConceptPerception":
-    """Load the image encoder that the policy's bundle names."""
-    path = policy_path(settings.policy)
-    if not path.is_dir():
-        raise InputError(f"the DUET checkpoint {path} sees no concepts; give a bundle")
-    bundle = Bundle.open(path)
-    config = bundle.config.perception
-    if config is None:
-        raise InputError(f"{path} cannot see pixels yet; run `fsttta-nav calibrate` on it")
-    # transformers takes seconds to import, which a run without pixels is spared.
+    """Load only what names the concepts in each view."""
+    sight = _Sight.of(policy_path(settings.policy))
     from fsttta_nav.perception.concepts import ConceptPerception
     from fsttta_nav.perception.siglip import ImageEncoder
 
-    encoder = ImageEncoder(config, device, settings.encoder, settings.precision)
-    tensors = bundle.read_tensors(PERCEPTION_FILE)
-    layers = len(encoder.normalized_blocks)
-    shapes = Calibration.shapes(len(bundle.config.concepts), layers, encoder.width)
-    check_tensors(tensors, shapes, path / PERCEPTION_FILE)
-    calibration = Calibration.from_tensors(tensors, device)
-    concepts, frequencies = list(bundle.config.concepts), bundle.config.concept_frequencies
-    return ConceptPerception(encoder, config, calibration, concepts, frequencies, settings)
+    encoder = ImageEncoder(sight.config, device, settings.encoder, settings.precision)
+    calibration = sight.calibration(len(encoder.normalized_blocks), encoder.width, device)
+    return ConceptPerception(
+        encoder, sight.config, calibration, sight.names, sight.frequencies, settings
+    )
+
+
+@dataclass(frozen=True)
+class _Sight:
+    """How a bundle turns pixels into concepts."""
+
+    file: Path  # that says so
+    config: PerceptionConfig
+    names: list[str]
+    frequencies: list[float]  # in training; none for a policy that had none
+
+    @staticmethod
+    def of(folder: Path) -> "_Sight":
+        if not folder.is_dir():
+            raise InputError(f"the DUET checkpoint {folder} sees no concepts; give a bundle")
+        if (folder / SEARCH_FILE).is_file():
+            return _Sight.of(policy_path(read_json(folder / SEARCH_FILE, SearchConfig).routes))
+        if (folder / MATCH_FILE).is_file():
+            match = MatchBundle.open(folder).config
+            return _Sight(folder / MATCH_FILE, match.perception, list(match.everyday), [])
+        config = Bundle.open(folder).config
+        if config.perception is None:
+            raise InputError(f"{folder} cannot see pixels yet; run `fsttta-nav calibrate` on it")
+        names = list(config.concepts)
+        return _Sight(folder / CONFIG_FILE, config.perception, names, config.concept_frequencies)
+
+    @property
+    def sha256(self) -> str:
+        return sha256_of([self.file, self.file.with_name(PERCEPTION_FILE)])
+
+    def calibration(self, layers: int, width: int, device: torch.device) -> Calibration:
+        tensors = read_tensors(path := self.file.with_name(PERCEPTION_FILE))
+        check_tensors(tensors, Calibration.shapes(len(self.names), layers, width), path)
+        return Calibration.from_tensors(tensors, device)
 
 
 def release_memory() -> None:

@@ -7,14 +7,19 @@ import numpy as np
 
 from fsttta_nav.adaptation.method import Frozen, Method
 from fsttta_nav.errors import InputError
+from fsttta_nav.navigation.exploration import Exploration
 from fsttta_nav.navigation.learning.controller import LearningController
 from fsttta_nav.navigation.learning.feedback import Trace
 from fsttta_nav.navigation.memory.building_map import Memory
 from fsttta_nav.navigation.place_matching import PlaceMatcher
 from fsttta_nav.navigation.planner import Planner
 from fsttta_nav.navigation.search import Search
+from fsttta_nav.navigation.target_search import TargetSearch
+from fsttta_nav.navigation.text_search import TextSearch
 from fsttta_nav.perception.marking import UNMARKED, Marking
+from fsttta_nav.perception.matching import Query
 from fsttta_nav.policy.interface import Policy
+from fsttta_nav.policy.search.policies import SearchingPolicy
 from fsttta_nav.records import (
     MAX_CANDIDATES,
     Decision,
@@ -45,43 +50,59 @@ class Navigator:
         imagination: ImaginationSettings | None = None,
     ) -> None:
         self._policy, self._merge_distance = policy, merge_distance
-        self.max_decisions = max_decisions  # for the instructions to come
+        self._max_decisions = self.budget = max_decisions  # the latter, of this instruction
         self._learning = learning or LearningController(adaptation or Frozen())
         self._memory = memory or Memory(size=0)  # which keeps nothing between instructions
         self._imagination = imagination or ImaginationSettings()
         self._search: Search | None = None
         self._planner: Planner | None = None  # from the first observation, which names the frame
-        self._frame, self._budget = "", max_decisions
+        self._frame = ""
 
-    def start(self, instruction: Instruction, *, marking: Marking = UNMARKED) -> None:
-        """Begin an instruction with an empty map, pre-empting any that is unfinished."""
+    def start(
+        self,
+        instruction: Instruction,
+        *,
+        marking: Marking = UNMARKED,
+        query: Query | None = None,
+        budget: int | None = None,
+    ) -> None:
+        """Begin an instruction, pre-empting any that is unfinished.
+
+        With a `query`, a policy that can do so searches for it. `budget` replaces `max_decisions`.
+        """
         self.finish(Ending.PREEMPTED)
         self._learning.begin(marking)
-        self._search, self._budget = Search(self._policy, instruction), self.max_decisions
+        policy, self.budget = self._policy, budget or self._max_decisions
+        if instruction.task == "explore":
+            self._search = Exploration(instruction)
+        elif query is not None and isinstance(policy, SearchingPolicy):
+            self._search = TargetSearch(policy, instruction, query)
+        else:
+            self._search = TextSearch(policy, instruction, self.budget, self._imagination)
         for notice in self.notices:
             _log.warning("instruction %r: %s", instruction.id, notice)
 
     @property
     def notices(self) -> tuple[str, ...]:
         """What whoever gave the present instruction should know of how it was read."""
-        return getattr(self._search.episode, "notices", ()) if self._search else ()
+        return self._search.notices if self._search else ()
 
     def edges(self) -> list[tuple[Place, Place]]:
         """Return the present map's edges, each from a visited place."""
-        return self._search.places.edges() if self._search else []
+        return self._planner.edges() if self._planner else []
 
     def step(self, observation: Observation, *, marking: Marking = UNMARKED) -> Decision:
         """Decide at the robot's present place. Its tensors must be on the policy's device."""
-        search, decided = self._search, self._planner and self._planner.decided
+        search, decided = self._search, self._planner and self._planner.answer
         if search is None or (decided and observation.last_move is not MoveResult.DIVERTED):
             raise RuntimeError("there is no instruction to follow; call start() first")
         self._check(observation)
         if self._planner is None:
-            self._frame, settings = observation.frame, self._imagination
+            self._frame, likeness = observation.frame, self._imagination.change_threshold
             search.hints = self._learning.hints(search.instruction, self._frame)
             building = self._memory.open(search.instruction.building, self._frame)
-            matcher = PlaceMatcher(building, self._merge_distance, settings.change_threshold)
-            self._planner = Planner(search, matcher, self._budget, settings)
+            matcher = PlaceMatcher(building, self._merge_distance, likeness)
+            self._planner = Planner(search, matcher, self.budget)
         search.marking = marking
         return self._planner.step(observation, partial(self._learning.act, observation))
 
@@ -93,14 +114,17 @@ class Navigator:
         self._memory.trim()
         if not outcome.completed:
             self._learning.method.abort_episode()
-        elif planner is None or not planner.decided:
+        elif planner is None or not planner.answer:
             self._learning.complete(None, "")
         else:
-            answer, visits = planner.target.id, search.visits
+            answer, visits = planner.answer, search.visits
             there = next((each for each in visits if each.place_id == answer), None)
-            trace = there and Trace(search.instruction, self._frame, visits, answer, there.blank)
-            symptom = {1: "stopped at once", None: "never stopped"}.get(search.wished_to_stop, "")
-            self._learning.complete(trace, symptom)
+            trace = (
+                Trace(search.instruction, self._frame, visits, answer, there.blank)
+                if there
+                else None
+            )
+            self._learning.complete(trace, search.symptom)
 
     def _check(self, observation: Observation) -> None:
         if len(observation.candidates) > MAX_CANDIDATES:

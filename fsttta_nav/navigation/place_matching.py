@@ -26,6 +26,7 @@ class Match:
     arrived: bool  # the robot is where its route was to end
     changed: bool  # the place no longer looks as it was remembered
     blocked_hop: tuple[Place, Place] | None
+    remembers: bool  # the map held places before this instruction
 
 
 class PlaceMatcher:
@@ -69,7 +70,7 @@ class PlaceMatcher:
         building.remember(observation, shown)
         self.seen[name] = None
         arrived = not route or (not blocked_hop and name == route[-1].id)
-        return Match(observation, arrived, changed, blocked_hop)
+        return Match(observation, arrived, changed, blocked_hop, bool(self.remembered))
 
     def _locate(
         self,

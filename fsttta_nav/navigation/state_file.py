@@ -5,7 +5,7 @@ import io
 import os
 import zipfile
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import torch
 
@@ -44,6 +44,10 @@ def state_bytes(agent: Agent, map_frame: str | None = None) -> bytes:
 
 def restore(agent: Agent, content: bytes, origin: str) -> None:
     """Undo `state_bytes`. If it fails, the agent is as it was."""
+    _give(agent, _parse(content, origin), origin)
+
+
+def _parse(content: bytes, origin: str) -> dict[str, Any]:
     try:
         if zipfile.ZipFile(io.BytesIO(content)).testzip():  # torch does not check its checksums
             raise ValueError("a checksum is wrong")
@@ -52,8 +56,12 @@ def restore(agent: Agent, content: bytes, origin: str) -> None:
         raise InputError(
             f"{origin} is damaged, or is not learned state; move it away to start afresh"
         ) from error
+    return state if isinstance(state, dict) else {}
+
+
+def _give(agent: Agent, state: dict[str, Any], origin: str) -> None:
     try:
-        agent.load_state_dict(state if isinstance(state, dict) else {})
+        agent.load_state_dict(state)
     except InputError as error:
         raise InputError(
             f"{origin}: {one_line(error)}; use those settings, or another file"
@@ -69,9 +77,15 @@ def save_state(agent: Agent, path: Path, map_frame: str = "map") -> None:
     write_atomically(path, state_bytes(agent, map_frame))
 
 
-def load_state(agent: Agent, path: Path) -> None:
-    """Read what `save_state` wrote."""
+def read_state(path: Path) -> tuple[bytes, dict[str, Any]]:
+    """Return a state file's bytes, and what they hold."""
     if path.stat().st_size > MAX_STATE_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_STATE_BYTES >> 30} GB")
-    restore(agent, path.read_bytes(), str(path))
+    content = path.read_bytes()
+    return content, _parse(content, str(path))
+
+
+def load_state(agent: Agent, path: Path) -> None:
+    """Read what `save_state` wrote."""
+    _give(agent, read_state(path)[1], str(path))
     agent.stored_frames = agent.frames()

@@ -1,6 +1,6 @@
 """From views to the concepts that each direction shows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,7 +12,7 @@ from fsttta_nav.perception.calibration import Calibration
 from fsttta_nav.perception.config import PerceptionConfig
 from fsttta_nav.perception.cuda_graphs import Function, Replayed
 from fsttta_nav.perception.marking import Marking
-from fsttta_nav.perception.panoramas import Perception
+from fsttta_nav.perception.panoramas import Encoded, Perception
 from fsttta_nav.perception.siglip import ImageEncoder
 from fsttta_nav.records import Observation, Recognition, Views
 from fsttta_nav.sensing.views import level_views
@@ -30,6 +30,7 @@ class ConceptPerception(Perception):
         concepts: Sequence[str],
         frequencies: Sequence[float],
         settings: AgentSettings,
+        windows: bool = False,
     ) -> None:
         layout = level_views(config.views, config.field_of_view, config.image_size)
         device, form = calibration.text_embeddings.device, settings.normalize
@@ -48,12 +49,13 @@ class ConceptPerception(Perception):
                 form="find" if form == "auto" or form == "find-selective" else form,
             )
         self._buildings = None
-        if form == "auto" and settings.calibration.strength:
+        if form == "auto" and settings.calibration.strength and frequencies:
             self._buildings = BuildingOffsets(frequencies, self.per_view, settings.calibration)
         # S-FABN's choice of layers is state, which a recorded graph would not follow.
         replayed = device.type == "cuda" and encoder.quick and form != "find-selective"
         # A bound method would make a cycle, which keeps a dropped encoder in memory.
-        score = partial(_scores, encoder, calibration, config.cosine_scale, self._find)
+        embed = encoder.windows if windows else encoder
+        score = partial(_scores, embed, calibration, config.cosine_scale, self._find)
         self._run: Function = Replayed(score) if replayed else score
 
     @property
@@ -61,10 +63,10 @@ class ConceptPerception(Perception):
         """Whether S-FABN, if it is used, has chosen its layers."""
         return self._find is None or self._find.settled
 
-    def encode(self, views: Tensor) -> tuple[Tensor, bool]:
-        """Return (views, concepts), and whether FIND acted."""
-        scores, *active = self._run(views)
-        return scores, any(active)
+    def encode(self, views: Tensor) -> Encoded:
+        """Return each view's concept scores."""
+        scores, _, *active = self._run(views)
+        return Encoded(scores, any(active))
 
     def learn(self, observation: Observation, building: str) -> None:
         """Let the online calibration take in a panorama."""
@@ -107,7 +109,12 @@ class ConceptPerception(Perception):
 
 
 def _scores(
-    encoder: ImageEncoder, calibration: Calibration, scale: float, find: Find | None, views: Tensor
+    embed: Callable[[Tensor], Tensor],
+    calibration: Calibration,
+    scale: float,
+    find: Find | None,
+    views: Tensor,
 ) -> tuple[Tensor, ...]:
-    scores = calibration.scores(encoder(views), scale)
-    return (scores,) if find is None else (scores, find.active)
+    embeddings = embed(views)
+    scores = calibration.scores(embeddings[:, 0] if embeddings.ndim == 3 else embeddings, scale)
+    return (scores, embeddings) if find is None else (scores, embeddings, find.active)

@@ -3,7 +3,7 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections import OrderedDict
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -11,10 +11,18 @@ from torch import Tensor
 
 from fsttta_nav.errors import InputError
 from fsttta_nav.perception.marking import UNMARKED, Marking
-from fsttta_nav.records import Image, Mask, Observation, Recognition, Views
+from fsttta_nav.records import Image, Mask, Observation, Recognition, Views, Windows
 from fsttta_nav.sensing.views import Layout, ViewCutter, check_panorama, turn_panorama
 
 _LEAST_COVERED = 0.4  # of a view; an ordinary 4:3 camera of 70 degrees fills about half of one
+
+
+class Encoded(NamedTuple):
+    """What the encoder makes of a batch of views."""
+
+    features: Tensor  # (views, width)
+    normalized: bool  # whether FIND acted
+    windows: Windows | None = None
 
 
 class Perception(ABC):
@@ -22,12 +30,12 @@ class Perception(ABC):
 
     def __init__(self, layout: Layout, device: torch.device, reuse: int) -> None:
         self.cut, self._layout, self._capacity = ViewCutter(layout, device), layout, reuse
-        self._known: OrderedDict[bytes, tuple[Tensor, bool]] = OrderedDict()
+        self._known: OrderedDict[bytes, Encoded] = OrderedDict()
         self.panoramas = self.panoramas_normalized = 0
 
     @abstractmethod
-    def encode(self, views: Tensor) -> tuple[Tensor, bool]:
-        """Turn (views, 3, size, size) in [0, 1] into features, and say if they were normalised."""
+    def encode(self, views: Tensor) -> Encoded:
+        """Encode (views, 3, size, size) in [0, 1]."""
 
     @property
     def settled(self) -> bool:
@@ -52,14 +60,14 @@ class Perception(ABC):
             if key not in self._known:
                 self._known[key] = self._encode_seen(aligned, seen)
             self._known.move_to_end(key)
-            features, normalized = self._known[key]
+            features, normalized, windows = self._known[key]
             if len(self._known) > self._capacity:
                 self._known.popitem(last=False)
         else:
-            features, normalized = self._encode_seen(aligned, seen)
+            features, normalized, windows = self._encode_seen(aligned, seen)
         self.panoramas += 1
         self.panoramas_normalized += normalized
-        return Views(features, self._layout.yaws, self._layout.elevations)
+        return Views(features, self._layout.yaws, self._layout.elevations, windows)
 
     def learn(self, observation: Observation, building: str) -> None:
         """Learn what can be learned from a new observation's raw views."""
@@ -82,11 +90,16 @@ class Perception(ABC):
         self.panoramas = state["panoramas"]
         self.panoramas_normalized = state["panoramas_normalized"]
 
-    def _encode_seen(self, aligned: Image, seen: Mask) -> tuple[Tensor, bool]:
+    def _encode_seen(self, aligned: Image, seen: Mask) -> Encoded:
         if seen.all():
             return self.encode(self.cut(aligned))
         rows = np.flatnonzero(seen).tolist()  # blank views would spoil FIND's statistics
-        encoded, normalized = self.encode(self.cut(aligned)[rows])
-        features = encoded.new_zeros(len(seen), encoded.shape[1])
-        features[rows] = encoded
-        return features, normalized
+        features, normalized, windows = self.encode(self.cut(aligned)[rows])
+
+        def spread(values: Tensor) -> Tensor:
+            whole = values.new_zeros(len(seen), *values.shape[1:])
+            whole[rows] = values
+            return whole
+
+        windows = windows and Windows(spread(windows.embeddings), spread(windows.background))
+        return Encoded(spread(features), normalized, windows)

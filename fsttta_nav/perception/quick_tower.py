@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from fsttta_nav.perception.linears import HalfLinear, Int8Linear
+from fsttta_nav.perception.windows import pool_windows
 
 _GELU_FLOOR = -0.17
 Linear = type[Int8Linear] | type[HalfLinear]
@@ -27,15 +28,15 @@ class QuickTower(nn.Module):
             for number, layer in enumerate(tower.encoder.layers)
         )
 
-    def forward(self, pixels: Tensor) -> Tensor:
-        """Turn normalised (images, 3, size, size) into (images, width)."""
-        tokens, sizes, head = self.embeddings(pixels).contiguous(), None, self.head
+    def forward(self, pixels: Tensor, shares: Tensor) -> Tensor:
+        """Turn normalised (images, 3, size, size) into (images, windows, width).
+
+        `shares`, (patches, windows), says which patches each window has; the first has them all.
+        """
+        tokens, sizes = self.embeddings(pixels).contiguous(), shares.expand(len(pixels), -1, -1)
         for block in self.blocks:
-            tokens, sizes = block(tokens, sizes)
-        tokens, bias = self.norm(tokens), None if sizes is None else sizes[..., 0].log()
-        probe = head.probe.expand(len(tokens), -1, -1)
-        pooled = head.attention(probe, tokens, tokens, bias, need_weights=False)[0][:, 0]
-        return pooled + head.mlp(head.layernorm(pooled))
+            tokens, sizes = block(tokens, sizes, tokens.shape[1] < len(shares))
+        return pool_windows(self.head, self.norm(tokens), sizes)
 
 
 class _Block(nn.Module):
@@ -52,11 +53,11 @@ class _Block(nn.Module):
         self.contract = linear(mlp.fc2.weight, mlp.fc2.bias, _GELU_FLOOR)
         self._heads, self._merged = attention.num_heads, merged
 
-    def forward(self, tokens: Tensor, sizes: Tensor | None) -> tuple[Tensor, Tensor | None]:
-        """`sizes`, (images, tokens, 1), counts the patches in each token once some are merged."""
+    def forward(self, tokens: Tensor, sizes: Tensor, uneven: bool) -> tuple[Tensor, Tensor]:
+        """`sizes`, (images, tokens, windows), counts patches; it is `uneven` after any merging."""
         projected = self.project(self.first_norm(tokens)).unflatten(2, (3, self._heads, -1))
         queries, keys, values = projected.permute(2, 0, 3, 1, 4).unbind()
-        bias = None if sizes is None else sizes.log().mT[:, None].to(keys.dtype).contiguous()
+        bias = sizes[..., :1].log().mT[:, None].to(keys.dtype).contiguous() if uneven else None
         attended = functional.scaled_dot_product_attention(queries, keys, values, bias)
         tokens = tokens + self.output(attended.transpose(1, 2).flatten(2))
         if count := int(self._merged * tokens.shape[1]):
@@ -66,18 +67,16 @@ class _Block(nn.Module):
         return tokens + self.contract(hidden), sizes
 
 
-def merge_tokens(
-    tokens: Tensor, sizes: Tensor | None, keys: Tensor, count: int
-) -> tuple[Tensor, Tensor]:
+def merge_tokens(tokens: Tensor, sizes: Tensor, keys: Tensor, count: int) -> tuple[Tensor, Tensor]:
     """Average `count` even tokens into the odd ones most like them (Bolya et al., ICLR 2023)."""
-    sizes = torch.ones_like(tokens[..., :1]) if sizes is None else sizes
     unit = functional.normalize(keys.float(), dim=2)
     likeness, partners = (unit[:, ::2] @ unit[:, 1::2].mT).max(2, keepdim=True)
     ranking = likeness.argsort(dim=1, descending=True, stable=True)
     leaving, staying = ranking[:, :count], ranking[:, count:]
-    sums = torch.cat([tokens * sizes, sizes], 2)
+    sums = torch.cat([tokens * sizes[..., :1], sizes], 2)
     even, odd, shape = sums[:, ::2], sums[:, 1::2], (-1, -1, sums.shape[2])
     targets = partners.gather(1, leaving).expand(shape)
     odd = odd.scatter_add(1, targets, even.gather(1, leaving.expand(shape)))
     sums = torch.cat([even.gather(1, staying.expand(shape)), odd], 1)
-    return sums[..., :-1] / sums[..., -1:], sums[..., -1:]
+    tokens, sizes = sums.split([tokens.shape[2], sizes.shape[2]], 2)
+    return tokens / sizes[..., :1], sizes

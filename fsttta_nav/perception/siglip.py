@@ -1,4 +1,4 @@
-"""SigLIP's two towers. A robot runs only the vision tower."""
+"""SigLIP's two towers: one for images, and one for text."""
 
 from collections.abc import Sequence
 
@@ -11,9 +11,10 @@ from fsttta_nav.errors import InputError
 from fsttta_nav.perception.config import PerceptionConfig
 from fsttta_nav.perception.linears import HalfLinear, Int8Linear, int8_available
 from fsttta_nav.perception.quick_tower import QuickTower
+from fsttta_nav.perception.windows import pool_windows, window_shares
 from fsttta_nav.pretrained import load_pretrained, load_tokenizer
 
-_PROMPT_TOKENS = 64  # SigLIP was trained on text padded to this length, and needs it
+PROMPT_TOKENS = 64  # SigLIP was trained on text padded to this length, and needs it
 # By block, the share of its tokens that are merged. docs/speed.md says what each costs.
 _MERGED = {"accurate": dict.fromkeys(range(11), 0.03), "fast": {1: 0.33, 3: 0.24, 5: 0.24, 7: 0.2}}
 
@@ -41,7 +42,9 @@ class ImageEncoder:
                 f"the encoder {name} takes images of {self._model.config.image_size} pixels, "
                 f"but the bundle needs {config.image_size}, as {config.encoder} does"
             )
-        tower = getattr(self._model, "vision_model", self._model)  # nested before transformers 5
+        self._shares = window_shares(config.image_size // self._model.config.patch_size).to(device)
+        # It is nested before transformers 5.
+        self._model = tower = getattr(self._model, "vision_model", self._model)
         blocks = tower.encoder.layers
         if self.quick:
             # Half precision is quick enough to leave the accurate setting all its tokens.
@@ -50,22 +53,53 @@ class ImageEncoder:
             blocks = self._model.blocks
         self.normalized_blocks: list[nn.Module] = list(blocks)[: config.normalized_layers]
 
-    @torch.no_grad()
     def __call__(self, images: Tensor) -> Tensor:
         """Turn (images, 3, size, size) in [0, 1] into unit vectors, (images, width)."""
+        return self._encode(images, self._shares[:, :1])[:, 0]
+
+    def windows(self, images: Tensor) -> Tensor:
+        """Do the same for each window of each image: (images, windows, width)."""
+        return self._encode(images, self._shares)
+
+    @torch.no_grad()
+    def _encode(self, images: Tensor, shares: Tensor) -> Tensor:
         pixels = (images - self._config.pixel_mean) / self._config.pixel_deviation
-        pooled = self._model(pixels)
-        return functional.normalize(pooled if self.quick else pooled.pooler_output, dim=-1)
+        if self.quick:
+            pooled = self._model(pixels, shares)
+        elif shares.shape[1] == 1:
+            pooled = self._model(pixels).pooler_output[:, None]
+        else:
+            tower = self._model
+            tokens = tower.post_layernorm(tower.encoder(tower.embeddings(pixels))[0])
+            pooled = pool_windows(tower.head, tokens, shares.expand(len(pixels), -1, -1))
+        return functional.normalize(pooled, dim=-1)
 
 
-@torch.no_grad()
+class TextEncoder:
+    """The text tower. It stays on the CPU, since it runs only once for each instruction."""
+
+    def __init__(self, config: PerceptionConfig, folder: str = "") -> None:
+        self._tokenizer = load_tokenizer(folder or config.encoder)
+        self._model = load_pretrained(transformers.SiglipTextModel, folder or config.encoder)
+
+    def count_tokens(self, text: str) -> int:
+        """Return a text's length, of which `PROMPT_TOKENS` are read."""
+        return len(self._tokenizer(text.lower(), verbose=False).input_ids)
+
+    @torch.no_grad()
+    def __call__(self, texts: Sequence[str]) -> Tensor:
+        """Return unit vectors, (texts, width)."""
+        tokens = self._tokenizer(
+            [text.lower() for text in texts],
+            padding="max_length",
+            max_length=PROMPT_TOKENS,
+            truncation=True,
+            return_tensors="pt",
+        )
+        vectors = [self._model(input_ids=each).pooler_output for each in tokens.input_ids.split(32)]
+        return functional.normalize(torch.cat(vectors), dim=-1)
+
+
 def embed_concepts(names: Sequence[str], config: PerceptionConfig) -> Tensor:
     """Return the unit vectors, (concepts, width), of the concepts' prompts."""
-    model = load_pretrained(transformers.SiglipTextModel, config.encoder)
-    tokenizer = load_tokenizer(config.encoder)
-    prompts = [config.prompt.format(name) for name in names]
-    tokens = tokenizer(
-        prompts, padding="max_length", max_length=_PROMPT_TOKENS, return_tensors="pt"
-    )
-    vectors = [model(input_ids=batch).pooler_output for batch in tokens.input_ids.split(32)]
-    return functional.normalize(torch.cat(vectors), dim=-1)
+    return TextEncoder(config)([config.prompt.format(name) for name in names])

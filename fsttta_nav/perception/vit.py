@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from typing import Any
 
 import torch
 import transformers
@@ -10,7 +11,7 @@ from torch import Tensor
 from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import MATTERPORT_ELEVATIONS, MATTERPORT_YAWS
 from fsttta_nav.perception.cuda_graphs import Function, Replayed
-from fsttta_nav.perception.panoramas import Perception
+from fsttta_nav.perception.panoramas import Encoded, Perception
 from fsttta_nav.pretrained import load_pretrained
 from fsttta_nav.sensing.views import Layout
 from fsttta_nav.settings import AgentSettings
@@ -37,7 +38,7 @@ class VitPerception(Perception):
         super().__init__(LAYOUT, device, settings.reuse_panoramas)
         name = settings.encoder or ENCODER
         # The epsilon is that of timm, with which DUET's features were made.
-        options = {"add_pooling_layer": False, "layer_norm_eps": 1e-6}
+        options: dict[str, Any] = {"add_pooling_layer": False, "layer_norm_eps": 1e-6}
         self._model = load_pretrained(transformers.ViTModel, name, **options).to(device)
         config = self._model.config
         if (config.hidden_size, config.image_size) != (width, LAYOUT.size):
@@ -51,10 +52,10 @@ class VitPerception(Perception):
         encode = partial(_class_tokens, self._model, half)
         self._run: Function = Replayed(encode) if half else encode
 
-    def encode(self, views: Tensor) -> tuple[Tensor, bool]:
+    def encode(self, views: Tensor) -> Encoded:
         """Return (views, width), which are never normalised."""
         batches = [views] if views.is_cuda else views.split(_BATCH)
-        return torch.cat([self._run(batch)[0] for batch in batches]), False
+        return Encoded(torch.cat([self._run(batch)[0] for batch in batches]), False)
 
 
 @torch.no_grad()

@@ -10,7 +10,7 @@ class PolicyDescription(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    kind: Literal["concept", "duet"]
+    kind: Literal["concept", "duet", "match"]
     sha256: str  # of the weights file
     view_width: int
     object_width: int = 0  # 0 if the policy takes no objects

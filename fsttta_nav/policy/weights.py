@@ -3,9 +3,26 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+import safetensors.torch
+from safetensors import SafetensorError
 from torch import Tensor, nn
 
 from fsttta_nav.errors import InputError
+from fsttta_nav.files import write_atomically
+
+
+def read_tensors(path: Path) -> dict[str, Tensor]:
+    """Read a safetensors file."""
+    try:
+        return safetensors.torch.load(path.read_bytes())
+    except (OSError, SafetensorError) as error:
+        raise InputError(f"{path} is missing or damaged: {error}") from error
+
+
+def write_tensors(path: Path, tensors: Mapping[str, Tensor]) -> None:
+    """Write a safetensors file atomically."""
+    packed = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
+    write_atomically(path, safetensors.torch.save(packed))
 
 
 def check_tensors(

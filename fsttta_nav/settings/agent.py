@@ -34,6 +34,8 @@ FSTTA_FORMS: dict[str, Mapping[str, object]] = {
     "fstta-fast": FAST_ALONE,
     "fstta-no-slow": NO_SLOW,
 }
+# Enough to see a house of 40 places; and what policies that read routes were trained with.
+_SEARCH_DECISIONS, _ROUTE_DECISIONS = 60, 15
 _METHODS = ["none", *FSTTA_FORMS, "tent", "tent-stable", "eata", "sar", "cotta", "note", "vida"]
 
 
@@ -46,7 +48,9 @@ class AgentSettings(SettingsModel):
     """What decides, and how it adapts."""
 
     policy: str = Field(
-        "", description="A bundle folder or a DUET checkpoint; empty for the shipped policy."
+        "",
+        description="`search`, `match`, `concept`, a bundle's folder or a DUET checkpoint. "
+        "Empty means `search`, or `concept` without a camera.",
     )
     adapt: str = Field(
         "fstta-robust",
@@ -71,6 +75,9 @@ class AgentSettings(SettingsModel):
     encoder: str = Field(
         "", description="A folder that holds the image encoder; empty to load it by name."
     )
+    language_model: str = Field(
+        "", description="A folder that holds the language model; empty to load it by name."
+    )
     device: Literal["auto", "cpu", "cuda"] = Field(
         "auto", description="Where to compute; auto warns if it falls back to the CPU."
     )
@@ -78,7 +85,16 @@ class AgentSettings(SettingsModel):
         "auto", description="Of the image encoder; auto is accurate where that can run."
     )
     threads: int = Field(0, ge=0, le=256, description="CPU threads; 0 chooses for the model.")
-    max_decisions: int = Field(15, ge=1, le=99, description="Decisions in one instruction.")
+    max_decisions: int = Field(
+        _SEARCH_DECISIONS,
+        ge=1,
+        le=99,
+        description="Decisions in one instruction. While this has its default, a route gets "
+        f"{_ROUTE_DECISIONS}, as does any instruction to a policy that has no verdict.",
+    )
+    explore_decisions: int = Field(
+        150, ge=1, le=5000, description="Decisions in one instruction to explore."
+    )
     reuse_panoramas: int = Field(
         0, ge=0, le=100_000, description="Panoramas whose scores are kept, for exact repeats."
     )
@@ -96,6 +112,11 @@ class AgentSettings(SettingsModel):
     cotta: CottaSettings = CottaSettings()
     note: NoteSettings = NoteSettings()
     vida: VidaSettings = VidaSettings()
+
+    @property
+    def route_decisions(self) -> int:
+        """The decisions of an instruction that goes to the policy whole."""
+        return _ROUTE_DECISIONS if self.max_decisions == _SEARCH_DECISIONS else self.max_decisions
 
     @field_validator("adapt")
     @classmethod

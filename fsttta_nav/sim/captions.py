@@ -12,7 +12,7 @@ from pydantic import Field
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import read_json
 from fsttta_nav.geometry import yaw_from_heading
-from fsttta_nav.perception.vocabulary import Vocabulary
+from fsttta_nav.policy.concept.vocabulary import Vocabulary
 from fsttta_nav.records import Views
 from fsttta_nav.sim.world import Sight
 

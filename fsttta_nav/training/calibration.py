@@ -37,6 +37,16 @@ class FindCheck:
     kept_with_gate: float
 
 
+@dataclass(frozen=True, eq=False)
+class Source:
+    """What the encoder makes of clean images."""
+
+    embeddings: Tensor  # (images, width)
+    means: Tensor  # (layers, width), as are the variances: FIND's source statistics
+    variances: Tensor
+    shift_threshold: float
+
+
 def read_batches(
     panoramas: Path, photos: Path | None, config: PerceptionConfig, device: torch.device
 ) -> list[Tensor]:
@@ -57,13 +67,11 @@ def read_batches(
     return batches
 
 
-def calibrate(bundle: Bundle, batches: list[Tensor], config: PerceptionConfig) -> Bundle:
-    """Add concept embeddings, FIND's source statistics and its gate to a bundle."""
-    device = batches[0].device
-    text = embed_concepts(list(bundle.config.concepts), config).to(device)
-    encoder = ImageEncoder(config, device)
+def measure_source(batches: list[Tensor], config: PerceptionConfig) -> Source:
+    """Run the encoder on clean batches."""
+    encoder = ImageEncoder(config, batches[0].device)
     with InputRecorder(encoder.normalized_blocks) as recorder:
-        cosines = torch.cat([encoder(batch) for batch in track(batches, "calibrate")]) @ text.T
+        embeddings = torch.cat([encoder(batch) for batch in track(batches, "calibrate")])
     sources, first = recorder.sources(), recorder.samples()[0]
     shifts = [
         shift_score(Statistics(*batch).pooled(), sources[0], EPSILON)
@@ -71,16 +79,23 @@ def calibrate(bundle: Bundle, batches: list[Tensor], config: PerceptionConfig) -
             first.mean.split(config.views), first.variance.split(config.views), strict=True
         )
     ]
-    priors = torch.tensor(bundle.config.concept_frequencies, device=device).log()
-    calibration = Calibration(
-        text_embeddings=text,
-        concept_offsets=priors - _CENTRING * config.cosine_scale * cosines.mean(0),
-        source_means=torch.stack([source.mean for source in sources]),
-        source_variances=torch.stack([source.variance for source in sources]),
+    return Source(
+        embeddings,
+        torch.stack([source.mean for source in sources]),
+        torch.stack([source.variance for source in sources]),
+        round(_GATE_MARGIN * max(map(float, shifts)), 4),
     )
-    threshold = round(_GATE_MARGIN * max(map(float, shifts)), 4)
-    config = config.model_copy(update={"shift_threshold": threshold})
+
+
+def calibrate(bundle: Bundle, batches: list[Tensor], config: PerceptionConfig) -> Bundle:
+    """Add concept embeddings, FIND's source statistics and its gate to a bundle."""
+    device, source = batches[0].device, measure_source(batches, config)
+    text = embed_concepts(list(bundle.config.concepts), config).to(device)
+    priors = torch.tensor(bundle.config.concept_frequencies, device=device).log()
+    offsets = priors - _CENTRING * config.cosine_scale * (source.embeddings @ text.T).mean(0)
+    config = config.model_copy(update={"shift_threshold": source.shift_threshold})
     calibrated = Bundle(bundle.folder, bundle.config.model_copy(update={"perception": config}))
+    calibration = Calibration(text, offsets, source.means, source.variances)
     calibrated.write({PERCEPTION_FILE: vars(calibration)})
     return calibrated
 

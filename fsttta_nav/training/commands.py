@@ -9,7 +9,7 @@ import numpy as np
 
 from fsttta_nav.benchmarks.datasets.matterport import read_visible_objects
 from fsttta_nav.files import read_json
-from fsttta_nav.perception.vocabulary import NO_CONCEPT, Vocabulary, split_words
+from fsttta_nav.policy.concept.vocabulary import NO_CONCEPT, Vocabulary, split_words
 from fsttta_nav.sim.graph import Graph
 
 # Matterport's room types, by their zero-based line in region_label.txt.

@@ -12,7 +12,7 @@ from fsttta_nav.benchmarks.datasets.matterport import HELD_OUT_BUILDINGS, read_m
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import sha256_of
 from fsttta_nav.geometry import Floats
-from fsttta_nav.perception.vocabulary import Vocabulary, split_words
+from fsttta_nav.policy.concept.vocabulary import Vocabulary, split_words
 from fsttta_nav.sim.captions import CaptionSource
 from fsttta_nav.training.commands import TEMPLATE_TEXTS, Command, generate_commands, read_rooms
 
@@ -87,10 +87,7 @@ class Corpus:
     def goal_example(self, random: np.random.Generator, command_share: float) -> Example:
         """Draw a REVERIE episode or a command. Their text names a goal, so any start will do."""
         if self._commands and random.random() < command_share:
-            kinds = list(self._commands)
-            shares = np.array([_COMMAND_KINDS[kind] for kind in kinds])
-            commands = self._commands[kinds[random.choice(len(kinds), p=shares / shares.sum())]]
-            command = commands[random.integers(len(commands))]
+            command = self.draw_command(random)
             text = command.phrase(random)
             return self._from_anywhere(
                 command.building, text, command.goals, _COMMAND_START_RANGE, random
@@ -100,6 +97,13 @@ class Corpus:
             return self._from_episode(episode, (), random)
         building, text = episode.instruction.building, episode.instruction.text
         return self._from_anywhere(building, text, episode.goals, _NEW_START_RANGE, random)
+
+    def draw_command(self, random: np.random.Generator) -> Command:
+        """Draw a room, a thing, or a thing in a room."""
+        kinds = list(self._commands)
+        shares = np.array([_COMMAND_KINDS[kind] for kind in kinds])
+        commands = self._commands[kinds[random.choice(len(kinds), p=shares / shares.sum())]]
+        return commands[random.integers(len(commands))]
 
     def _from_episode(
         self, episode: Episode, reference: tuple[str, ...], random: np.random.Generator

@@ -1,7 +1,7 @@
 import pytest
 
-from fsttta_nav.perception.vocabulary import Vocabulary
 from fsttta_nav.policy.concept.text import Tokenizer
+from fsttta_nav.policy.concept.vocabulary import Vocabulary
 
 CONCEPTS = {"kitchen": [], "bed": [], "rug": [], "living room": ["den"], "chair": [], "sink": []}
 tokenizer = Tokenizer(["room", "lamp", "gate"], Vocabulary(CONCEPTS))

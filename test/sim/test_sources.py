@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from fsttta_nav.errors import InputError
-from fsttta_nav.perception.vocabulary import Vocabulary
+from fsttta_nav.policy.concept.vocabulary import Vocabulary
 from fsttta_nav.sim.captions import CaptionSource
 from fsttta_nav.sim.feature_stores import FeatureSource
 from fsttta_nav.sim.graph import read_connectivity

@@ -5,7 +5,7 @@ import torch
 from fsttta_nav.benchmarks.agent_client import DirectClient
 from fsttta_nav.benchmarks.loading import read_dataset
 from fsttta_nav.navigation.agent import Agent
-from fsttta_nav.perception.vocabulary import Vocabulary
+from fsttta_nav.policy.concept.vocabulary import Vocabulary
 from fsttta_nav.records import Instruction
 from fsttta_nav.settings import AgentSettings, parse_settings
 from fsttta_nav.sim.captions import CaptionSource

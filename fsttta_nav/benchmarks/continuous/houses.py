@@ -10,7 +10,7 @@ from fsttta_nav.benchmarks.continuous.episodes import Episode, Episodes
 from fsttta_nav.benchmarks.datasets.matterport import HELD_OUT_SPLIT
 from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import position_of
-from fsttta_nav.perception.vocabulary import Vocabulary
+from fsttta_nav.policy.concept.vocabulary import Vocabulary
 from fsttta_nav.records import Instruction
 from fsttta_nav.settings import EvaluationSettings
 from fsttta_nav.sim.house.layout import plan_house

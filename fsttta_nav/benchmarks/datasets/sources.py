@@ -9,7 +9,7 @@ from fsttta_nav.benchmarks.datasets.episodes import Dataset
 from fsttta_nav.benchmarks.datasets.matterport import connectivity_file
 from fsttta_nav.benchmarks.datasets.stores import choose_stores
 from fsttta_nav.errors import InputError
-from fsttta_nav.perception.vocabulary import Vocabulary
+from fsttta_nav.policy.concept.vocabulary import Vocabulary
 from fsttta_nav.policy.description import PolicyDescription
 from fsttta_nav.sensing.views import read_panorama
 from fsttta_nav.settings import EvaluationSettings

@@ -24,14 +24,16 @@ from fsttta_nav.settings.agent import FSTTA_FORMS, installed_methods
 
 def make_learning(policy: Policy, settings: AgentSettings) -> LearningController:
     """Put together all that the settings let change the policy's weights."""
+    if not policy.adapted_parameters() and not settings.feedback:
+        return LearningController(Frozen())
     robust, objective, feedback = settings.adapt == "fstta-robust", None, None
     if robust and settings.objective != "entropy":
         objective = Objective(settings.objective)
-    method = make_method(policy, settings, objective or entropy)
     if settings.feedback:
         if not isinstance(policy, ConceptPolicy):
-            raise InputError("feedback needs a concept policy; a DUET checkpoint cannot take it")
+            raise InputError("feedback needs a concept policy; match and DUET cannot take it")
         feedback = Feedback(policy, settings.hindsight)
+    method = make_method(policy, settings, objective or entropy)
     guard = Guard(settings.guard) if robust or feedback else None
     adapted = policy.adapted_parameters()
     return LearningController(method, adapted, feedback, guard, robust, objective)

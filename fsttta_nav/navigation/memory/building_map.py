@@ -76,6 +76,21 @@ class BuildingMap:
                 others = tuple(each for each in visit.candidates if each.id != there)
                 self.visits[here] = replace(visit, candidates=others)
 
+    def reach(self, start: str) -> dict[str, tuple[float, Place]]:
+        """Return each place that known passages lead to, with its distance, the nearest first."""
+        queue, places = [(0.0, start)], {start: self.place(start)}
+        reached: dict[str, tuple[float, Place]] = {}
+        while queue:
+            length, name = heapq.heappop(queue)
+            if name in reached:
+                continue
+            reached[name] = length, (here := places[name])
+            for way in self.settled(self.visits[name].candidates if name in self.visits else ()):
+                if way.id not in reached:
+                    places[way.id] = way
+                    heapq.heappush(queue, (length + math.dist(here.position, way.position), way.id))
+        return reached
+
     def route(self, start: str, target: Place) -> tuple[Place, ...] | None:
         """Return the shortest way through remembered places, without its start (A*)."""
         queue: list[tuple[float, float, str]] = [(0.0, 0.0, start)]

@@ -4,19 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-import safetensors.torch
 from pydantic import BaseModel, ConfigDict
-from safetensors import SafetensorError
 from torch import Tensor
 
 from fsttta_nav.errors import InputError
-from fsttta_nav.files import read_json, write_atomically, write_json
+from fsttta_nav.files import read_json, write_json
 from fsttta_nav.perception.config import PerceptionConfig
 from fsttta_nav.policy.concept.network import NetworkShape
+from fsttta_nav.policy.weights import read_tensors, write_tensors
 
 SHIPPED_BUNDLE = Path(__file__).parents[2] / "bundles" / "concept"
-# The shipped policy's first stage. State that was learned with it needs it, so it stays.
-FIRST_BUNDLE = SHIPPED_BUNDLE.with_name("concept-1")
 CONFIG_FILE = "config.json"
 POLICY_FILE = "policy.safetensors"
 PERCEPTION_FILE = "perception.safetensors"
@@ -53,15 +50,11 @@ class Bundle:
 
     def read_tensors(self, name: str) -> dict[str, Tensor]:
         """Read one of the bundle's safetensors files."""
-        try:
-            return safetensors.torch.load((self.folder / name).read_bytes())
-        except (OSError, SafetensorError) as error:
-            raise InputError(f"{self.folder / name} is missing or damaged: {error}") from error
+        return read_tensors(self.folder / name)
 
     def write(self, files: dict[str, dict[str, Tensor]]) -> None:
         """Write safetensors files by name, and then the configuration."""
         self.folder.mkdir(parents=True, exist_ok=True)
         for name, tensors in files.items():
-            packed = {key: tensor.detach().cpu().contiguous() for key, tensor in tensors.items()}
-            write_atomically(self.folder / name, safetensors.torch.save(packed))
+            write_tensors(self.folder / name, tensors)
         write_json(self.folder / CONFIG_FILE, self.config.model_dump(mode="json"), indent=1)

@@ -8,11 +8,11 @@ from torch import nn
 
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import sha256_of
-from fsttta_nav.perception.vocabulary import Vocabulary
 from fsttta_nav.policy.concept.bundle import CONFIG_FILE, POLICY_FILE, Bundle, BundleConfig
 from fsttta_nav.policy.concept.inputs import MapDescriber
 from fsttta_nav.policy.concept.network import ADAPTED_LAYERS, ConceptNetwork, EncodedText
 from fsttta_nav.policy.concept.text import MAX_TOKENS, Tokenizer
+from fsttta_nav.policy.concept.vocabulary import Vocabulary
 from fsttta_nav.policy.description import PolicyDescription
 from fsttta_nav.policy.interface import Assessment, truncation
 from fsttta_nav.policy.topological_map import TopologicalMap

@@ -10,7 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from torch import Tensor
 
-from fsttta_nav.perception.vocabulary import NO_CONCEPT, Vocabulary, split_words
+from fsttta_nav.policy.concept.vocabulary import NO_CONCEPT, Vocabulary, split_words
 
 PADDING, UNKNOWN, START = 0, 1, 2
 RESERVED_WORDS = 3

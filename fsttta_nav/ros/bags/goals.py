@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from fsttta_nav.benchmarks.scoring.metrics import SUCCESS_RADIUS
 from fsttta_nav.errors import InputError, one_line
 from fsttta_nav.files import read_yaml
-from fsttta_nav.perception.vocabulary import split_words
+from fsttta_nav.policy.concept.vocabulary import split_words
 from fsttta_nav.records import Instruction
 
 FORMAT = "1"

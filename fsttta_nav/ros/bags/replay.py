@@ -16,6 +16,7 @@ from fsttta_nav.errors import InputError, one_line
 from fsttta_nav.files import write_atomically, write_json
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.devices import warn_of_fallback
+from fsttta_nav.navigation.loading import earlier_default
 from fsttta_nav.navigation.motion.poses import NANOSECONDS, StampedPose
 from fsttta_nav.navigation.reports import AgentDescription
 from fsttta_nav.navigation.state_file import restore
@@ -100,6 +101,8 @@ def _settings(
         values = dotted(recorded.settings.model_dump(exclude={"device"})) | {
             "threads": recorded.threads
         }
+        if not values["policy"] and values["use_camera"]:  # the default may have changed since
+            values["policy"] = earlier_default(recorded.policy.sha256)
         if any(given.get(name, values[name]) != values[name] for name in ("adapt", "preset")):
             values = {name: each for name, each in values.items() if not name.startswith("fstta.")}
     return parse_settings(NodeSettings, values | given)
@@ -165,7 +168,7 @@ class _Run:
         for moment, until in zip(scene.moments, ends, strict=False):
             snapshot = next(snapshots)
             self._catch_up(moment.before)
-            if steps == agent.description.settings.max_decisions:  # the drive outlasts it
+            if steps == agent.decision_limit:  # the drive outlasts it
                 agent.finish(scene.ending)
                 agent.start(scene.instruction)
             began = time.perf_counter()

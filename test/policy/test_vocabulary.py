@@ -1,4 +1,4 @@
-from fsttta_nav.perception.vocabulary import Vocabulary, split_words
+from fsttta_nav.policy.concept.vocabulary import Vocabulary, split_words
 
 vocabulary = Vocabulary({"table": [], "coffee table": [], "couch": ["sofa"], "cafe": []})
 

@@ -1,0 +1,46 @@
+"""The `models get` and `upgrade` commands."""
+
+import shutil
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fsttta_nav.cli import options
+
+app = typer.Typer(help="The pretrained models.", rich_markup_mode=None)
+
+
+@app.command()
+def get(folder: Annotated[Path, typer.Argument(help="Where to put them; 1.3 GB.")]) -> None:
+    """Fetch every model that the shipped policies need, for a robot without a network."""
+    from fsttta_nav.language.encoder import ENCODER
+    from fsttta_nav.perception.config import PerceptionConfig
+    from fsttta_nav.pretrained import model_folder, tokenizer_folder
+
+    models = {"encoder": PerceptionConfig().encoder, "language_model": ENCODER}
+    folder = folder.expanduser().resolve()
+    for setting, name in models.items():
+        (folder / setting).mkdir(parents=True, exist_ok=True)
+        for source in {model_folder(name), tokenizer_folder(name)}:
+            for file in filter(Path.is_file, source.iterdir()):
+                partial = shutil.copyfile(file, folder / setting / f".{file.name}.partial")
+                Path(partial).replace(folder / setting / file.name)
+    print("Copy the folder to the robot, and set these parameters to where it then is:")
+    for setting in models:
+        print(f"  {setting}: {folder / setting}")
+
+
+def upgrade(
+    state: Annotated[Path, typer.Argument(help="A state_file; stop its navigator first.")],
+    policy: options.Policy = None,
+    params_files: options.ParameterFiles = None,
+    namespace: options.Namespace = None,
+    overrides: options.Overrides = None,
+) -> None:
+    """Move learned state to the present policy. It keeps its places, passages and reports."""
+    from fsttta_nav.navigation.upgrading import upgrade_state
+
+    values = options.from_files(params_files, namespace)
+    done = upgrade_state(state.expanduser(), values | options.gather(overrides, {"policy": policy}))
+    print(f"kept {done.places} places and {done.reports} reports; the old file is {done.original}")

@@ -1,0 +1,95 @@
+"""From an instruction to what its search matches the views against."""
+
+import logging
+import re
+from functools import lru_cache
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from fsttta_nav.errors import InputError
+from fsttta_nav.language.encoder import WIDTH, Encoder
+from fsttta_nav.language.sentences import sentence_vector
+from fsttta_nav.language.understanding import Target, Understanding
+from fsttta_nav.perception.matching import Query
+from fsttta_nav.perception.siglip import PROMPT_TOKENS, TextEncoder
+from fsttta_nav.policy.interface import truncation
+from fsttta_nav.policy.search.bundles import NEEDS_FILE, MatchBundle
+from fsttta_nav.policy.weights import check_tensors, read_tensors
+from fsttta_nav.records import Instruction
+
+_KEPT_TEXTS = 512
+# A wish counts as an everyday need in proportion as their likeness rises between these two.
+_UNLIKE, _ALIKE = 0.4, 0.8
+_NEED_SHARE = 0.7  # the most that the things which meet the need count for, beside the wish itself
+_NEED_SHARPNESS, _CONCEPT_SHARPNESS = 20.0, 50.0
+# Without the language model, only these words tell a route from a target.
+_ROUTE_WORDS = re.compile(r"\b(turn|straight|past|through|exit the|then)\b", re.IGNORECASE)
+
+_log = logging.getLogger(__name__)
+
+
+class TargetReader:
+    """Pulls the target out of a sentence, and encodes it.
+
+    `everyday` and `concepts` are text embeddings, (things, width): the match bundle's and the
+    policy's. `language_model` is a folder, or empty for Hugging Face's copy.
+    """
+
+    def __init__(
+        self,
+        encode: TextEncoder,
+        match: MatchBundle,
+        everyday: Tensor,
+        concepts: Tensor,
+        language_model: str,
+    ) -> None:
+        self._encode = lru_cache(_KEPT_TEXTS)(lambda text: encode([text])[0])
+        self._count_tokens = encode.count_tokens
+        self._prompt = match.config.perception.prompt
+        self._everyday, self._concepts = everyday.cpu(), concepts.cpu()
+        # One row for each everyday thing's name and for each of its needs.
+        counts = torch.tensor([1 + len(needs) for needs in match.config.everyday.values()])
+        self._things = torch.arange(len(counts)).repeat_interleave(counts)
+        tensors = read_tensors(path := match.folder / NEEDS_FILE)
+        check_tensors(tensors, {"needs": (len(self._things), WIDTH)}, path)
+        self._needs = tensors["needs"].float()
+        self.understanding, self._sentences = Understanding(), None
+        try:
+            self.understanding = Understanding.load(language_model)
+            self._sentences = Encoder(language_model)
+        except InputError as error:
+            _log.warning("%s. Without it, a search matches the whole sentence", error)
+
+    def target(self, instruction: Instruction) -> Target:
+        """Say what an instruction seeks, or that it describes a route."""
+        text, task = instruction.text, instruction.task
+        if task == "follow":
+            return Target(text, is_route=True)
+        if not self.understanding.has_model:
+            return Target(text, is_route=task == "auto" and bool(_ROUTE_WORDS.search(text)))
+        found = self.understanding.target_of(text)
+        return found if task == "auto" else Target(text, is_wish=found.is_wish)
+
+    def notices(self, target: Target) -> tuple[str, ...]:
+        """Say so if the encoder reads only a target's beginning."""
+        return truncation(self._count_tokens(self._prompt.format(target.text)), PROMPT_TOKENS)
+
+    def query(self, target: Target) -> Query:
+        """Encode a target. A wish also looks for the everyday things that would meet it."""
+        if target.is_wish and self._sentences is not None:
+            likeness = self._needs @ sentence_vector(self._sentences, target.text)
+            things = torch.full((len(self._everyday),), -1.0)
+            things = things.scatter_reduce(0, self._things, likeness, "amax")
+            meeting = _unit((_NEED_SHARPNESS * things).softmax(0) @ self._everyday)
+            share = _NEED_SHARE * ((things.max() - _UNLIKE) / (_ALIKE - _UNLIKE)).clamp(0, 1)
+            embedding = _unit(self._encode(target.text).lerp(meeting, share))
+        else:
+            embedding = self._encode(self._prompt.format(target.text))
+        concepts = (_CONCEPT_SHARPNESS * self._concepts @ embedding).softmax(0)
+        return Query(target.text, embedding, concepts)
+
+
+def _unit(vector: Tensor) -> Tensor:
+    return functional.normalize(vector, dim=0)

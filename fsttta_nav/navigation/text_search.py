@@ -1,0 +1,125 @@
+"""The search of a policy that reads the whole text, through places that are seen or imagined."""
+
+from dataclasses import replace
+
+import numpy as np
+import torch
+
+from fsttta_nav.geometry import Floats, yaw_between
+from fsttta_nav.navigation.memory.building_map import BuildingMap
+from fsttta_nav.navigation.place_matching import Match
+from fsttta_nav.navigation.search import Actor, Choice, Opinion, Search
+from fsttta_nav.policy.interface import Policy
+from fsttta_nav.policy.topological_map import TopologicalMap
+from fsttta_nav.records import Ending, Instruction, Observation, Place, Pose
+from fsttta_nav.settings.learning import ImaginationSettings
+
+
+class TextSearch(Search):
+    """Follows a route, and is DUET's and the concept policies' only search. It has no verdict."""
+
+    def __init__(
+        self, policy: Policy, instruction: Instruction, budget: int, settings: ImaginationSettings
+    ) -> None:
+        super().__init__(instruction)
+        self._policy, self._budget, self._settings = policy, budget, settings
+        self._start: Observation | None = None
+        self._wished_to_stop: int | None  # at which step the policy first did
+        self._restart()
+        self.notices = getattr(self._episode, "notices", ())
+
+    def choose(
+        self, building: BuildingMap, match: Match, expected: bool, act: Actor, decisions_left: int
+    ) -> Choice:
+        """Visit the place, and then remembered ones without driving to them."""
+        self._start = start = self._start or match.observation
+        if expected or not match.remembers:
+            if match.blocked_hop:
+                self._places.block(*match.blocked_hop)
+            self._visit(match.observation, act)
+        else:  # the search may rest on a wrong memory, so it is thought through again
+            self._restart()
+            self._visit(replace(building.recall(start.place_id), pose=start.pose))
+        target, ending = self._imagine(building, decisions_left)
+        return Choice(target, self._opinion, ending, self._objects.get(target.id))
+
+    def resume(self) -> None:
+        """Take back the wish to stop."""
+        self._wished_to_stop = None
+
+    @property
+    def symptom(self) -> str:
+        """A collapsed policy stops at once, or never."""
+        return {1: "stopped at once", None: "never stopped"}.get(self._wished_to_stop, "")
+
+    def _restart(self) -> None:
+        self._episode = self._policy.begin(self.instruction)
+        self._places, self.visits, self._imagined = TopologicalMap(), [], 0
+        self._wished_to_stop = None
+        self._endorsements: dict[int, float] = {}  # of ending at each place, in order of visiting
+        self._objects: dict[str, str] = {}
+
+    def _imagine(self, building: BuildingMap, decisions_left: int) -> tuple[Place, Ending | None]:
+        """Visit remembered places until the policy wants a new one, or has searched enough."""
+        places, settings, known = self._places, self._settings, building.visits
+        while True:
+            ranking = self._opinion.ranking()
+            if not ranking and places.visited.sum() == 1:
+                return places.places[places.current], Ending.BLOCKED
+            done_at = min(self._wished_to_stop or self._budget, self._budget)
+            done = places.steps >= done_at or decisions_left <= 0
+            if not done and ranking[0].id not in known:
+                return ranking[0], None
+            remembered = next((each for each in ranking if each.id in known), None)
+            spent = self._imagined >= settings.steps or places.steps >= done_at + settings.patience
+            if remembered is None or spent:
+                return self._answer(), Ending.STOPPED if self._wished_to_stop else Ending.STEP_LIMIT
+            route = places.route_to(places.number(remembered))
+            *_, before, place = places.places[places.current], *route
+            pose = Pose(place.position, yaw_between(before.position, place.position))
+            self._visit(replace(building.recall(place.id), pose=pose))
+            self._imagined += 1
+
+    def _visit(self, observation: Observation, act: Actor | None = None) -> None:
+        """Add a named place. Without `act` the policy is only run, and makes no gradient."""
+        places, here = self._places, Place(observation.pose.position, observation.place_id)
+        if here in places:
+            places.relocate(places.number(here), here.position)
+        places.visit(here, observation.candidates)
+        raw = replace(observation.views, windows=None)
+        self.visits.append(replace(observation, views=raw, can_reach=None))
+        views = self.marking.apply(raw, self.instruction.building)
+        self._assessment = assessment = self._episode.assess(
+            places, replace(observation, views=views)
+        )
+        valid = np.concatenate([[True], places.frontier])
+        if act is None:
+            with torch.no_grad():
+                scores = assessment.head()
+        else:
+            scores = act(assessment, torch.from_numpy(valid).to(views.features.device), places)
+        logits: Floats = scores.cpu().double().numpy()
+        if self.hints is not None:
+            moves, ends = self.hints(places.positions)
+            logits = logits + np.append(moves[places.current] + ends[places.current], moves)
+        frontier = tuple(places.places[each] for each in np.flatnonzero(places.frontier))
+        self._opinion = Opinion(frontier, logits := logits[valid])
+        self._endorsements[places.current] = float(logits[0] - np.logaddexp.reduce(logits))
+        if self._opinion.stops and self._wished_to_stop is None:
+            self._wished_to_stop = places.steps
+        if observation.objects is not None and assessment.object_logits is not None:
+            best = int(assessment.object_logits.argmax())
+            self._objects[here.id] = observation.objects.ids[best]
+
+    def _answer(self) -> Place:
+        """Choose the visited place to end at; the earliest wins a tie."""
+        places, scores = self._places, self._endorsements
+        reachable = [
+            number for number in scores if np.isfinite(places.distances[places.current, number])
+        ]
+        if self._assessment.goal_scores is None:
+            return places.places[max(reachable, key=scores.__getitem__)]
+        goals: Floats = self._assessment.goal_scores().cpu().double().numpy()
+        if self.hints is not None:
+            goals = goals + self.hints(places.positions)[1]
+        return places.places[max(reachable, key=goals.__getitem__)]

@@ -1,0 +1,52 @@
+"""How well what is seen matches a text. Scores are logits; docs/search.md explains each term."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from torch import Tensor
+from torch.nn import functional
+
+from fsttta_nav.geometry import Floats
+from fsttta_nav.perception.windows import COSINE_SCALE
+from fsttta_nav.records import Windows
+
+UNSEEN = -10.0  # the score of a direction that no camera covers
+_BACKGROUND_WEIGHT = 0.5
+_SURROUNDING_VIEWS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """A target, encoded once for a whole search."""
+
+    text: str
+    embedding: Tensor  # (width,), a unit vector on the CPU
+    concepts: Tensor  # (concepts,): shares of the policy's concepts that the text is most like
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """How well one place's views match a query."""
+
+    views: Floats  # (views,)
+    window: int = 0  # the best of the best view's
+
+    @property
+    def view(self) -> int:
+        """The best view."""
+        return int(self.views.argmax())
+
+    @property
+    def score(self) -> float:
+        """The place's own score. A thing lies in one direction, and a room in several."""
+        best = np.sort(self.views[self.views > UNSEEN])[::-1][:_SURROUNDING_VIEWS]
+        return float(best[0] + best.mean()) / 2 if len(best) else UNSEEN
+
+
+def sight(windows: Windows, query: Query) -> Sighting:
+    """Score each view by the mean of its whole and of its best quarter."""
+    cosines = functional.normalize(windows.embeddings.float(), dim=2) @ query.embedding
+    scores = (COSINE_SCALE * cosines - _BACKGROUND_WEIGHT * windows.background).double().numpy()
+    views = np.maximum((scores[:, 0] + scores[:, 1:].max(1)) / 2, UNSEEN + 1)
+    views[~windows.embeddings[:, 0].any(1).numpy()] = UNSEEN
+    return Sighting(views, 1 + int(scores[views.argmax(), 1:].argmax()))

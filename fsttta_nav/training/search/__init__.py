@@ -1,0 +1,1 @@
+"""Making the bundles of the two search policies."""

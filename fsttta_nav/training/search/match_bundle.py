@@ -1,0 +1,44 @@
+"""Making the bundle of the untrained search, from everyday words and a few clean panoramas."""
+
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from fsttta_nav.errors import InputError
+from fsttta_nav.files import read_yaml, write_json
+from fsttta_nav.language.encoder import Encoder
+from fsttta_nav.language.sentences import sentence_vector
+from fsttta_nav.perception.calibration import Calibration
+from fsttta_nav.perception.config import PerceptionConfig
+from fsttta_nav.perception.siglip import embed_concepts
+from fsttta_nav.policy.concept.bundle import PERCEPTION_FILE
+from fsttta_nav.policy.search.bundles import MATCH_FILE, NEEDS_FILE, MatchConfig
+from fsttta_nav.policy.weights import write_tensors
+from fsttta_nav.progress import track
+from fsttta_nav.training.calibration import measure_source
+
+PROMPT = "a photo of a {}."
+
+
+def write_match_bundle(out: Path, batches: list[Tensor], config: PerceptionConfig) -> None:
+    """Embed the everyday things and their needs, and measure FIND's statistics on `batches`."""
+    if (out / PERCEPTION_FILE).exists():
+        raise InputError(f"{out} already holds a bundle; write into another folder")
+    groups = read_yaml(Path(__file__).with_name("everyday.yaml"))
+    everyday = {name: needs for group in groups.values() for name, needs in group.items()}
+    encoder, texts = Encoder(), [text for name in everyday for text in (name, *everyday[name])]
+    needs = torch.stack([sentence_vector(encoder, text) for text in track(texts, "needs")])
+    source = measure_source(batches, config)
+    calibration = Calibration(
+        embed_concepts(list(everyday), config),
+        torch.zeros(len(everyday)),
+        source.means,
+        source.variances,
+    )
+    gate = config.shift_threshold or source.shift_threshold
+    config = config.model_copy(update={"shift_threshold": gate})
+    out.mkdir(parents=True, exist_ok=True)
+    write_tensors(out / PERCEPTION_FILE, vars(calibration))
+    write_tensors(out / NEEDS_FILE, {"needs": needs.half()})
+    write_json(out / MATCH_FILE, MatchConfig(perception=config, everyday=everyday).model_dump(), 1)
