@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from fsttta_nav.language.labels import KINDS, ORDERS, ROLES, TAG_COUNT, Reading, Span
 from fsttta_nav.language.network import Network
 
+_REPEATABLE = ("forward", "backward", "sideways", "turn")
 _TAGS = np.arange(TAG_COUNT)
 _IS_WITHIN = (_TAGS > 0) & (_TAGS % 2 == 0)
 # (tag, next tag): a word is within a span only after a word of the same role.
@@ -22,7 +23,7 @@ def read(network: Network, text: str) -> Reading:
         logits = network([pieces])
     kinds = dict(zip(KINDS, logits.kinds[0].softmax(-1).tolist(), strict=True))
     scores, words = logits.tags[0].log_softmax(-1).numpy(), pieces.words
-    tags, spans = best_tags(scores), []
+    tags, spans = _joined(best_tags(scores)), []
     for first, tag in enumerate(tags):
         if tag % 2:
             end = first + 1
@@ -39,6 +40,14 @@ def read(network: Network, text: str) -> Reading:
         run = [word for word, _ in group]
         left_out += [text[run[0][0] : run[-1][1]]] if is_left_out else []
     return Reading(text, kinds, tuple(spans), tuple(left_out), pieces.is_whole)
+
+
+def _joined(tags: list[int]) -> list[int]:
+    """Join spans of one role that touch. Only moves and turns follow each other without a word."""
+    return [
+        tag + (tag % 2 == 1 and before in (tag, tag + 1) and ROLES[tag // 2] not in _REPEATABLE)
+        for before, tag in itertools.pairwise([0, *tags])
+    ]
 
 
 def best_tags(scores: NDArray[np.float32]) -> list[int]:
