@@ -279,6 +279,7 @@ class Supervisor:
 
     def _halt(self) -> None:
         self._drive = None
+        self._jumps.halted_at = self.last_pose.stamp if self.last_pose else -math.inf
         blind = self.last_pose is not None and self.fresh_pose is None
         self._halt_owed_until = self._clock() + self.settings.sensor_timeout if blind else -math.inf
         self._robot.halt()

@@ -50,7 +50,7 @@ class SupervisorSettings(SettingsModel):
         15.0, gt=0, description="Seconds of standing still after which a move counts as blocked."
     )
     move_timeout: float = Field(60.0, gt=0, description="Seconds to reach one waypoint.")
-    instruction_timeout: float = Field(900.0, gt=0, description="Seconds for one instruction.")
+    instruction_timeout: float = Field(1800.0, gt=0, description="Seconds for one instruction.")
     world_frame: Frame = Field(
         "map",
         min_length=1,

@@ -110,7 +110,7 @@ def test_missing_sensors_are_named_when_the_wait_runs_out(rig):
 
 @pytest.mark.parametrize(
     ("seconds", "ending"),
-    [(61, Ending.NO_PROGRESS), (901, Ending.TIME_LIMIT), (-5, Ending.CANCELLED)],
+    [(61, Ending.NO_PROGRESS), (1801, Ending.TIME_LIMIT), (-5, Ending.CANCELLED)],
 )
 def test_a_moving_robot_is_halted_when_time_runs_out_or_back(rig, seconds, ending):
     rig.decide(NORTH)
@@ -149,7 +149,7 @@ def test_a_controller_that_gives_up_at_the_goal_has_arrived(rig):
 
 
 def test_looking_again_halts_the_robot_but_does_not_restart_the_time_limit(rig):
-    rig.now += 895
+    rig.now += 1795
     rig.decide(NORTH)
     rig.supervisor.look_again()
     assert (rig.supervisor.state, rig.halts) == (State.WAITING, 1)
@@ -188,7 +188,7 @@ def test_there_is_no_turn_if_it_is_ahead_or_was_not_found(rig, yaw, found):
     [
         Rig.stall,
         lambda rig: rig.wait(61),
-        lambda rig: rig.wait(901),
+        lambda rig: rig.wait(1801),
         lambda rig: rig.supervisor.move_ended(Pose((0, 1.9, 0), 0.0), "no room"),
         lambda rig: rig.supervisor.end(Ending.ERROR, "Nav2 refused"),
     ],

@@ -1,5 +1,6 @@
 """Telling a jump of the localisation from driving, at any rate of odometry."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ _TOP_SPEED, _TOP_TURN_RATE = 2.0, 2.0  # metres and radians a second
 _LONGEST_SILENCE = 5.0  # seconds for which a silent robot is believed to have driven on
 _TRANSFORM_LAG = 0.5  # seconds by which a corrected pose may trail the odometry
 _CORRECTION_WINDOW = 2 * NANOSECONDS  # a filter may spread one correction over many poses
+_HALTING_TIME = 2 * NANOSECONDS
 _ORIGIN, _AT_ORIGIN = Pose((0.0, 0.0, 0.0), 0.0), 0.02  # metres, and radians
 
 
@@ -32,6 +34,7 @@ class JumpDetector:
     def __init__(self) -> None:
         self._measured = 0.0, 0.0  # the speed and the turn rate between the last two poses
         self._corrections: deque[tuple[int, Transform]] = deque()
+        self.halted_at = -math.inf  # a stamp; a simulator may spin round to reach a halt's goal
 
     def clear(self) -> None:
         """Forget the motion so far."""
@@ -62,6 +65,7 @@ class JumpDetector:
         metres, radians = gap_between(start, end)
         seconds = (pose.stamp - before.stamp) / NANOSECONDS
         far, turned = metres > settings.jump_distance, radians > _JUMP_TURN
+        turned = turned and not 0 <= pose.stamp - self.halted_at < _HALTING_TIME
         self._measured = metres / seconds, radians / seconds
         if not (far or turned):
             return False

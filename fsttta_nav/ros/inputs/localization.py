@@ -42,8 +42,8 @@ class Localizer:
         if stamp < self._stamp - REWIND:
             self.tree.forget_motion()
         self._stamp = stamp
-        speeds = (math.hypot(*read_position(each)) for each in (twist.linear, twist.angular))
-        pose = StampedPose(stamp, frame_of(message), read_pose(message.pose.pose), *speeds)
+        speed, rate = (math.hypot(*read_position(each)) for each in (twist.linear, twist.angular))
+        pose = StampedPose(stamp, frame_of(message), read_pose(message.pose.pose), speed, rate)
         if settings.pose_source != "tf":
             return pose
         world, robot = settings.world_frame, settings.robot_frame

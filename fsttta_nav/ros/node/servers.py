@@ -25,7 +25,7 @@ from fsttta_nav.settings.node import MAX_NAME_CHARACTERS
 from fsttta_nav.srv import ReportOutcome
 
 # Humble counts it from a goal's acceptance, so it must be well over `instruction_timeout`.
-_RESULT_KEPT_SECONDS = 1800
+_RESULT_KEPT_SECONDS = 3600
 
 _log = logging.getLogger(__name__)
 

@@ -144,3 +144,12 @@ def test_stamps_or_a_clock_that_go_back_cancel_and_another_frame_is_an_error():
     rig.frame = "vision"
     rig.at(0.1, 0)
     assert rig.told == [("halt", (0, 5)), Ending.ERROR]
+
+
+def test_a_simulator_that_spins_round_to_reach_a_halts_goal_has_not_jumped():
+    rig = Rig()
+    rig.at(1, 10.5)
+    rig.supervisor.end(Ending.CANCELLED, "")
+    rig.at(0.05, 10.55)
+    rig.at(0.05, 10.5, yaw=math.pi)
+    assert rig.told == [("halt", (10.5, 5)), Ending.CANCELLED]
