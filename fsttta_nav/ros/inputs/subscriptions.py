@@ -39,6 +39,9 @@ class Subscriptions:
         """Name a topic, with the cause if nothing can arrive on it."""
         if self._descriptions.get(topic, (0.0, ""))[0] < time.monotonic():
             name, cause = topics.configured_name(topic, self._settings), self._cause(topic)
+            if topic == topics.TF:
+                names = [each.topic_name for each in self._subscriptions[topic]]
+                name = names[-1] if self._has_own_tf else " or ".join(names)
             text = f"{name} ({cause})" if cause else name
             self._descriptions[topic] = time.monotonic() + _GRAPH_SECONDS, text
         return self._descriptions[topic][1]

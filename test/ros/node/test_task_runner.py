@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -17,6 +18,7 @@ from geometry_msgs.msg import TransformStamped
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
 from rclpy.parameter import Parameter
+from sensor_msgs.msg import CompressedImage
 from std_msgs.msg import Header, String
 from std_srvs.srv import Trigger
 
@@ -194,6 +196,12 @@ def test_nothing_learned_or_recorded_is_lost(robot, make_node, body, monkeypatch
 
     endings = [robot.result(robot.send(TEXT)).result.ending.reason]
     assert set_parameter(node, "max_decisions", 1).successful
+    # Raw and compressed frames in one bag.
+    jpeg = cv2.imencode(".jpg", SENSORS.panorama)[1].tobytes()
+    camera = robot.node.create_publisher(CompressedImage, "panorama/image/compressed", qos.NEWEST)
+    robot.publishers["panorama/image"] = SimpleNamespace(
+        publish=lambda raw: camera.publish(CompressedImage(header=raw.header, data=jpeg))
+    )
     endings.append(robot.result(robot.send(TEXT)).result.ending.reason)
     assert endings == [msg.Ending.NO_PROGRESS, msg.Ending.STEP_LIMIT]
 
@@ -247,6 +255,8 @@ def test_a_namespaces_own_tf_displaces_another_robots(robot, make_node, body):
     def is_at(x):
         return supervisor.last_pose and supervisor.last_pose.level.position[0] == x
 
+    namespace = robot.node.get_namespace()
+    robot.until(lambda: f"on /tf or {namespace}/tf (nothing publishes" in robot.diagnosis("inputs"))
     broadcast("/tf_static", 7.0)
     robot.until(lambda: is_at(7))
     broadcast("tf_static", 3.0)
