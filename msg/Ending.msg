@@ -11,6 +11,8 @@ uint8 PREEMPTED=7     # a newer instruction took over
 uint8 SENSOR_LOST=8
 uint8 ERROR=9         # the instruction or the sensor data could not be used
 uint8 NOT_FOUND=10    # nothing that was searched matched well enough
+uint8 NOT_UNDERSTOOD=11   # the text is no instruction that it can carry out; it has not moved
+uint8 DISTANCE_LIMIT=12   # the mission would have driven further than it may
 
 uint8 reason
 string detail         # the same in words, with the cause

@@ -7,6 +7,11 @@ uint8 RESET=3       # all that had been learned was forgotten
 uint8 SUCCEEDED=4   # an operator's report on an earlier instruction
 uint8 FAILED=5
 uint8 UNMAPPED=6    # remembered positions in the header's frame were dropped, since the odometry had jumped
+uint8 HEARD=7       # `text` was said, and has been read as a plan or a refusal
+uint8 ASSIGNED=8    # the next STARTED begins a step of a mission, which `text` holds as JSON
+uint8 PROHIBITED=9  # the running step is also to keep out of `text`
+uint8 UNNAMED=10    # the named place `text` in `building` was forgotten
+uint8 DIVERTED=11   # the robot gave up its move for another reason than an obstacle
 
 std_msgs/Header header     # of LOOKED: the world frame, and the stamp of the pose
 uint8 kind

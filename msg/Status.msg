@@ -5,6 +5,8 @@ uint8 WAITING=1    # for sensor data
 uint8 DECIDING=2
 uint8 MOVING=3
 uint8 ENDED=4      # ready for another instruction
+uint8 PAUSED=5
+uint8 STANDING=6   # a step of the mission is to wait
 
 std_msgs/Header header
 uint8 state
