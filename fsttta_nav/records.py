@@ -37,8 +37,10 @@ class Instruction:
     building: str = ""
     # `find`: the text is a target, such as "red sofa". `follow`: it goes to the policy whole.
     # `explore`: map the building. `auto`: the navigator tells a search from a route by itself.
-    task: Literal["auto", "find", "follow", "explore"] = "auto"
-    avoid: tuple[str, ...] = ()  # descriptions of places to keep out of
+    # `reach`: go to `destination` without a search; the text only says what is there.
+    task: Literal["auto", "find", "follow", "explore", "reach"] = "auto"
+    avoid: tuple[str, ...] = ()  # names or descriptions of places to keep out of
+    destination: Position | None = None  # in the frame of the poses to come
 
     def __post_init__(self) -> None:
         if not self.text.strip():
@@ -48,6 +50,10 @@ class Instruction:
                 f"instruction {self.id!r} has {len(self.text)} characters; "
                 f"the limit is {MAX_INSTRUCTION_CHARACTERS}"
             )
+        if (self.task == "reach") != (self.destination is not None):
+            raise InputError(f"instruction {self.id!r}: task reach and a destination go together")
+        if not all(map(math.isfinite, self.destination or ())):
+            raise InputError(f"the destination is not finite: {self.destination}")
 
 
 @dataclass(frozen=True)

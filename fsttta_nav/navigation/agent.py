@@ -13,10 +13,13 @@ import torch
 
 from fsttta_nav import __version__
 from fsttta_nav.errors import InputError
+from fsttta_nav.geometry import Position
 from fsttta_nav.navigation.devices import choose_device
 from fsttta_nav.navigation.learning.methods import make_learning
 from fsttta_nav.navigation.loading import earlier_default, load_models
 from fsttta_nav.navigation.memory.building_map import Memory
+from fsttta_nav.navigation.memory.named_places import NamedPlaces
+from fsttta_nav.navigation.memory.passages import PassageMemory
 from fsttta_nav.navigation.navigator import Navigator
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
 from fsttta_nav.navigation.warm_up import warm_up
@@ -36,11 +39,9 @@ from fsttta_nav.records import (
     Views,
 )
 from fsttta_nav.sensing.cameras import Panorama, Rig
-from fsttta_nav.sensing.depth import free_space_from_depth
-from fsttta_nav.sensing.free_space import FreeSpace
-from fsttta_nav.sensing.scans import free_space_from_scan
+from fsttta_nav.sensing.ranging import Clearance, clearance, free_space
 from fsttta_nav.sensing.waypoints import propose
-from fsttta_nav.settings import AgentSettings, WaypointSettings, parse_settings
+from fsttta_nav.settings import AgentSettings, parse_settings
 
 _STATE_FORMAT = 3  # docs/formats.md says what each version holds
 _FORGETS = "memory is off, so the map will be forgotten; set `memory` to true"
@@ -58,6 +59,7 @@ class Agent:
     """
 
     def __init__(self, settings: AgentSettings | None = None) -> None:
+        self.named_places, self._passages = NamedPlaces(), PassageMemory()
         self._assemble(settings or AgentSettings())
         self.stored_frames: set[str] = set()  # whose places came from a state file
 
@@ -97,7 +99,7 @@ class Agent:
             versions={"fsttta_nav": __version__, "python": platform.python_version()}
             | {name: version(name) for name in ("torch", "numpy", "transformers")},
         )
-        self._source_state = self.state_dict()
+        self._source_state = self.state_dict(frames=())
 
     def warm_up(self) -> None:
         """Pay for all that is slow the first time, and leave no trace of it."""
@@ -144,7 +146,7 @@ class Agent:
     def step(self, sensors: Sensors) -> Decision:
         """Decide at the robot's present place."""
         began = time.perf_counter()
-        space = self._free_space(sensors)
+        space = free_space(sensors, self._waypoints, self.rig)
         candidates = sensors.candidates if space is None else propose(space, self._waypoints)
         proposed = time.perf_counter()
         (views, thumbnail), objects = self._see(sensors), sensors.objects
@@ -176,6 +178,14 @@ class Agent:
             "policy": time.perf_counter() - seen,
         }
         return replace(decision, reasons=replace(decision.reasons, recognitions=recognitions))
+
+    def check_move(self, sensors: Sensors, metres: float) -> Clearance:
+        """Say how much of a straight move is clear; a negative one is backwards."""
+        return clearance(sensors, metres, self._waypoints, self.rig)
+
+    def note_move(self, start: Position, end: Position, frame: str, building: str = "") -> None:
+        """Remember a straight move that was no decision's, as a passage to return by."""
+        self._passages.open(building, frame).join([start, end])
 
     def finish(self, outcome: Ending) -> None:
         """Close the instruction, if there is one."""
@@ -211,10 +221,14 @@ class Agent:
     def frames(self) -> set[str]:
         """Return the frames in which places or reports are held."""
         feedback, mapped = self._learning.feedback, {frame for _, frame in self._memory.maps}
+        mapped |= {frame for _, frame in self._passages.maps}
+        mapped |= {place.frame for place in self.named_places.all()}
         return mapped | feedback.frames() if feedback else mapped
 
     def forget_places(self, frame: str | None = None) -> None:
         """Drop all that is tied to a position in a frame that has moved; by default, in any."""
+        self.named_places.forget_frame(frame)
+        self._passages.forget(frame)
         feedback, places = self._learning.feedback, self._memory.forget(frame)
         if places + (reports := feedback.forget(frame) if feedback else 0):
             where = f"the frame {frame}" if frame else "all frames"
@@ -230,6 +244,8 @@ class Agent:
             "agent": self._identity(),
             "perception": self._perception.state_dict() if self._perception else None,
             "memory": self._memory.state_dict(frames),
+            "named_places": self.named_places.state_dict(frames),
+            "passages": self._passages.state_dict(frames),
             **self._learning.state_dict(frames),
         }
 
@@ -262,6 +278,8 @@ class Agent:
         self._navigator.finish(Ending.CANCELLED)
         self._learning.load_state_dict(state)
         self._memory.load_state_dict(state["memory"], self._device)
+        self.named_places.load_state_dict(state["named_places"])
+        self._passages.load_state_dict(state["passages"])
         if self._perception:
             self._perception.load_state_dict(state["perception"])
 
@@ -274,23 +292,6 @@ class Agent:
             include={"adapt", "normalize", "use_camera"}
         )
         return {"policy": self.description.policy.sha256} | settings
-
-    def _free_space(self, sensors: Sensors) -> FreeSpace | None:
-        source = self._waypoints.source
-        if source == "graph" and sensors.place_id:
-            return None
-        if source == "scan" and sensors.scan is not None:
-            settings = self._waypoints
-            if sensors.scanner is not None:
-                mount = {f"scanner_{name}": each for name, each in asdict(sensors.scanner).items()}
-                settings = parse_settings(WaypointSettings, settings.model_dump() | mount)
-            return free_space_from_scan(sensors.scan, sensors.pose, settings)
-        if source == "depth" and sensors.depth is not None:
-            rotation = sensors.pictures[0].rotation if sensors.pictures else None
-            depth = self.rig.level_depth(sensors.depth, rotation)
-            return free_space_from_depth(depth, sensors.pose, self._waypoints)
-        lacking = "place id" if source == "graph" else source
-        raise InputError(f"there is no {lacking}; supply it, or change waypoints.source")
 
     def _look_closer(self, sensors: Sensors, views: Views) -> CloseView | None:
         if self._query is None or self.panorama is None:

@@ -1,16 +1,19 @@
 """The map and a decision, for RViz and Foxglove."""
 
+import math
 from collections.abc import Iterable
 
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
 from fsttta_nav.geometry import Position
+from fsttta_nav.navigation.memory.named_places import NamedPlace
 from fsttta_nav.records import Decision, Place
 from fsttta_nav.ros.convert.to_messages import point_message
 
 _GREY, _BLUE, _GREEN = (0.6, 0.6, 0.6), (0.2, 0.45, 0.9), (0.2, 0.75, 0.3)
 _ORANGE, _WHITE = (1.0, 0.55, 0.0), (1.0, 1.0, 1.0)
+_PURPLE = ColorRGBA(r=0.7, g=0.35, b=0.9, a=0.9)
 _LABELLED = 8  # candidates, the likeliest first
 
 
@@ -58,4 +61,25 @@ def marker_array(
             _ORANGE,
             [here, *(each.position for each in decision.route)],
         )
+    return MarkerArray(markers=markers)
+
+
+def named_place_markers(places: Iterable[NamedPlace], frame: str = "map") -> MarkerArray:
+    """Draw each place as an arrow with its name above. Give them a topic of their own.
+
+    They replace all earlier markers there. RViz needs a known `frame` even for that deletion.
+    """
+    markers = [Marker(header=Header(frame_id=frame), action=Marker.DELETEALL)]
+    for number, place in enumerate(places):
+        (x, y, z), yaw = place.pose.position, place.pose.yaw
+        arrow = Marker(ns="places", id=number, type=Marker.ARROW, color=_PURPLE)
+        arrow.scale.x, arrow.scale.y, arrow.scale.z = 0.5, 0.1, 0.1
+        arrow.pose.position = point_message((x, y, z))
+        arrow.pose.orientation.z, arrow.pose.orientation.w = math.sin(yaw / 2), math.cos(yaw / 2)
+        label = Marker(ns="names", id=number, type=Marker.TEXT_VIEW_FACING, color=_PURPLE)
+        label.text, label.scale.z = place.name, 0.3
+        label.pose.position = point_message((x, y, z + 0.5))
+        for marker in (arrow, label):
+            marker.header.frame_id, marker.frame_locked = place.frame, True
+        markers += [arrow, label]
     return MarkerArray(markers=markers)
