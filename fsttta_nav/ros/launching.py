@@ -7,6 +7,8 @@ the navigator's settings that follow from them.
 import json
 import sys
 
+from pydantic import BaseModel
+
 from fsttta_nav.errors import InputError
 from fsttta_nav.settings import (
     EvaluationSettings,
@@ -17,7 +19,11 @@ from fsttta_nav.settings import (
 )
 from fsttta_nav.settings.evaluation import ReplaySettings
 
-_MODELS = {"navigator": NodeSettings, "replay": ReplaySettings, "sim_bridge": EvaluationSettings}
+_MODELS: dict[str, type[BaseModel]] = {
+    "navigator": NodeSettings,
+    "replay": ReplaySettings,
+    "sim_bridge": EvaluationSettings,
+}
 
 
 def describe_settings() -> dict[str, dict[str, str]]:
