@@ -52,7 +52,7 @@ def train_language(
     out: Annotated[Path, typer.Option(help="The folder to write the weights to.")],
     examples: Annotated[
         int, typer.Option(min=1, max=1_000_000, help="How many utterances to generate.")
-    ] = 40_000,
+    ] = 45_000,
     seed: Annotated[int, typer.Option(min=0, max=2**32, help="Seeds text and weights.")] = 0,
     encoder: _Encoder = "",
 ) -> None:

@@ -48,7 +48,7 @@ _DEGREES = _units({
     1: "deg, degs, degree, degrees, grad, grado, grados, degré, degrés, gradi, grau, graus, "
     "graden, градус, градуса, градусов, 度",
     180 / math.pi: "rad, radian, radians",
-    360: "turns, circle, circles, times, revolution, revolutions, rotation, rotations, tours, "
+    360: "turns, circle, circles, revolution, revolutions, rotation, rotations, tours, "
     "圈, 周",
 })  # fmt: skip
 _SECONDS = _units({
@@ -166,7 +166,8 @@ def _side(phrase: _Phrase) -> int:
     left = {end for each in _LEFT for end in _ends(phrase.words, each)}
     right = {end for each in _RIGHT for end in _ends(phrase.words, each)} - left
     idioms = {end - 1 for each in _NO_SIDE for end in _ends(phrase.words, each)}
-    if left and right - idioms:
+    named = [phrase.words[end - 1] for end in left | (right - idioms)]
+    if (left and right - idioms) or len(set(named)) < len(named):  # two turns read as one
         raise phrase.unreadable("which way")
     if left or not right:
         return int(bool(left))

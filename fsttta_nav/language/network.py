@@ -10,7 +10,7 @@ import safetensors.torch
 import torch
 from pydantic import BaseModel, Field
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
 from fsttta_nav.errors import InputError, one_line
 from fsttta_nav.files import read_json, write_atomically, write_json
@@ -19,6 +19,7 @@ from fsttta_nav.language.labels import KINDS, ORDERS, TAG_COUNT
 
 SHIPPED_WEIGHTS = Path(__file__).parents[1] / "bundles" / "language"
 _CONFIG, _WEIGHTS = "config.json", "changes.safetensors"
+_WORD_WIDTH = 256
 _STEPS_EACH_WAY = 31  # a matrix's change is rounded to so many steps each side of zero
 
 
@@ -51,10 +52,13 @@ class Network(nn.Module):
         self.fixed = nn.ModuleList(layers[:-tuned_layers]).requires_grad_(False)
         # Copies, since every layer made from one encoder shares its mapped file.
         self.tuned = nn.ModuleList(map(copy.deepcopy, layers[-tuned_layers:]))
-        self.kind_head = nn.Linear(WIDTH, len(KINDS))
-        self.word_head = nn.Sequential(
-            nn.Linear(2 * WIDTH, WIDTH), nn.GELU(), nn.Linear(WIDTH, TAG_COUNT + len(ORDERS) + 2)
+        self.word_input = nn.Sequential(
+            nn.Linear(2 * WIDTH, _WORD_WIDTH), nn.GELU(), nn.LayerNorm(_WORD_WIDTH)
         )
+        # The encoder was made to sum sentences up, and keeps little of the order of their words.
+        self.context = nn.GRU(_WORD_WIDTH, _WORD_WIDTH // 2, batch_first=True, bidirectional=True)
+        self.word_head = nn.Linear(2 * _WORD_WIDTH, TAG_COUNT + len(ORDERS) + 2)
+        self.kind_head = nn.Linear(WIDTH + _WORD_WIDTH, len(KINDS))
 
     def forward(self, texts: Sequence[Pieces]) -> Logits:
         """Read some texts."""
@@ -68,9 +72,14 @@ class Network(nn.Module):
         for layer in self.tuned:
             hidden = layer(hidden, src_key_padding_mask=padding)
         both = torch.cat([lower, hidden], -1)
-        words = torch.arange(max(len(text.words) for text in texts))
-        by_word = self.word_head(_mean(word_of[:, None] == words[:, None], both)).float()
-        kinds = self.kind_head(_mean(~padding[:, None], hidden))[:, 0].float()
+        counts = [len(text.words) for text in texts]
+        members = word_of[:, None] == torch.arange(max(counts))[:, None]
+        words = self.word_input(_mean(members, both)).float()
+        with torch.autocast("cpu", enabled=False):
+            packed, ends = self.context(pack_padded_sequence(words, counts, True, False))
+            by_word = self.word_head(torch.cat([words, pad_packed_sequence(packed, True)[0]], -1))
+            whole = _mean(~padding[:, None], hidden.float())[:, 0]
+            kinds = self.kind_head(torch.cat([whole, *ends], -1))
         return Logits(kinds, *by_word.split([TAG_COUNT, len(ORDERS), 2], -1))
 
     def save(self, folder: Path, training: dict[str, int]) -> None:

@@ -10,6 +10,7 @@ from fsttta_nav.language.amounts import (
     read_turn,
     read_wait,
 )
+from fsttta_nav.language.checks import is_negated, require_supported
 from fsttta_nav.language.labels import Reading, Span
 from fsttta_nav.language.plan import (
     Explore,
@@ -27,9 +28,12 @@ from fsttta_nav.language.plan import (
 
 # Halting on a mistake costs little, and moving on one costs much.
 _LEAST_TO_HALT = 0.35
-_LEAST_TO_MOVE = 0.7
+_LEAST_TO_MOVE = 0.6
+_MOST_PROHIBITION = 0.15  # above this it moves only if it knows what is prohibited
 _LEAST_TO_RESUME = 0.8
 _LEAST_SPAN_CONFIDENCE = 0.5
+# A route or an errand that is split into searches loses its sense.
+_LEAST_FOR_ROUTE, _LEAST_FOR_ERRAND = 0.4, 0.25
 _LONGEST_ERRAND = 8  # words of room and thing; a longer errand goes to the policy whole
 _MOVING_KINDS = ("steps", "wish", "route", "errand")
 _SOUGHT = ("target", "detail")
@@ -54,10 +58,12 @@ def plan_of(reading: Reading) -> Plan:
     avoid = _said(reading, "avoid")
     if sum(kinds[kind] for kind in _MOVING_KINDS) < _LEAST_TO_MOVE:
         return _refusal(reading)
+    if kinds["prohibition"] > _MOST_PROHIBITION and not avoid:
+        return _refusal(reading)
     kind = max(_MOVING_KINDS, key=kinds.__getitem__)
-    if kind == "route":
+    if kind == "route" or kinds["route"] >= _LEAST_FOR_ROUTE:
         return Plan((Follow(reading.text),), avoid)
-    if kind == "errand":
+    if kind == "errand" or kinds["errand"] >= _LEAST_FOR_ERRAND:
         sought = ", ".join(_said(reading, *_SOUGHT))
         is_short = 0 < len(sought.split()) <= _LONGEST_ERRAND and reading.is_whole
         step = Find(sought) if is_short else Follow(reading.text)
@@ -66,6 +72,7 @@ def plan_of(reading: Reading) -> Plan:
         raise InputError("it is too long to be read as steps; give it in parts")
     if kind == "wish" and not _said(reading, *_SOUGHT):
         return Plan((Find(target_in(reading).text, is_wish=True),), avoid)
+    require_supported(reading)
     steps = _steps(reading)
     if not steps:
         return Plan(avoid=avoid, refusal=None if avoid else "it names nowhere to go")
@@ -78,9 +85,9 @@ def target_in(reading: Reading) -> Target:
         return Target(reading.text, is_route=True)
     if sought := _said(reading, *_SOUGHT):
         return Target(", ".join(sought))
-    wishes = _said(reading, "wish")
-    is_wish = bool(wishes) or reading.kinds["wish"] >= 0.5
-    return Target(", ".join(wishes) or reading.text, is_wish=is_wish)
+    if wishes := [span for span in reading.spans if span.role == "wish"]:
+        return Target(reading.text[wishes[0].start : wishes[-1].end], is_wish=True)
+    return Target(reading.text, is_wish=reading.kinds["wish"] >= 0.5)
 
 
 def _said(reading: Reading, *roles: str) -> tuple[str, ...]:
@@ -105,13 +112,18 @@ def _steps(reading: Reading) -> tuple[Step, ...]:
     groups: list[tuple[str, list[Step]]] = []  # each span's order, and its steps
     for span in reading.spans:
         said = reading.said(span)
-        if span.role in ("avoid", "wish"):
+        if span.role in ("avoid", "wish") or is_negated(reading, span):
             continue
         if span.confidence < _LEAST_SPAN_CONFIDENCE:
             raise InputError(f'it is unclear what is meant by "{said}"')
         last = groups[-1][1] if groups else []
-        if span.role == "detail" and last and isinstance(last[-1], Find):
-            last[-1] = Find(f"{last[-1].target}, {said}")
+        find = last[-1] if last and isinstance(last[-1], Find) else None
+        # "Fetch the cup from the kitchen" is one search, whatever the tags say.
+        is_one_job = any(find and find.target in job and said in job for job in reading.left_out)
+        if find and (span.role == "detail" or (span.role == "target" and is_one_job)):
+            last[-1] = Find(f"{find.target}, {said}")
+        elif find and said.lower() == "back":  # "to the kitchen and back"
+            groups.append((span.order, [Return()]))
         else:
             groups.append((span.order, _steps_of(span, said, is_alone=len(reading.spans) == 1)))
     first = [steps for order, steps in groups if order == "first"]

@@ -93,6 +93,11 @@ onmiddellijk, нет, немедленно, сейчас же, всё, 快, 马�
 _REMARK = phrases("youre, youll, you, theres, its, thats, i, im, someone, somebody, because, wrong")
 # After an opening stop and a comma, these still say where or when to stop.
 _PLACE_OR_TIME = phrases("at, by, in, on, near, next, when, once, after, before, beside, outside")
+# At the end of a text these take it back. A plain "stop" there may be the end of a route.
+_RETRACTIONS = phrases(
+    "no stop, no wait stop, actually stop, stop stop, cancel that, scratch that, never mind, "
+    "nein stopp, non arrête, no para"
+)
 
 _MAX_CHARACTERS = 400  # only the opening of a longer text is read
 _LONGEST_PHRASE = 8
@@ -123,13 +128,16 @@ def control_of(text: str) -> Control | None:
     """Return the stop, pause or resume that a text is, or None for any other text.
 
     A text is one if it holds nothing else but words such as "please" and "now". A text that opens
-    with a stop as a clause of its own ("Stop, you'll hit it") is a stop, whatever follows.
+    with a stop as a clause of its own ("Stop, you'll hit it") is a stop, whatever follows, and so
+    is one that ends by taking itself back ("go to the lab, no, stop").
     """
     opening = text[:_MAX_CHARACTERS]
     words = _squeezed(words_of(opening))
     roles, count = _read(words)
     if count == len(words) and (len(text) <= _MAX_CHARACTERS or "stop" in roles):
         return _control(roles)
+    if any(words[-len(ending) :] == ending for ending in _RETRACTIONS):
+        return Stop()
     if "stop" not in roles:
         return None
     if (words[count],) in _REMARK or words[count - 1] == "you":

@@ -109,7 +109,8 @@ def test_a_distance_is_never_guessed(said):
 
 
 @pytest.mark.parametrize(
-    "said", ["turn", "turn left right", "turn north", "turn left 9000 degrees"]
+    "said",
+    ["turn", "turn left right", "turn left turn left", "turn north", "turn left 9000 degrees"],
 )
 def test_a_turn_is_never_guessed(said):
     with pytest.raises(InputError):

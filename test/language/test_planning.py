@@ -34,6 +34,7 @@ def test_doubt_halts_or_refuses_and_never_moves():
     spans = [("target", "lab")]
     assert plan_of(reading("the lab", spans, steps=0.6, stop=0.4)).steps == (Stop(),)
     assert plan_of(reading("the lab", spans, steps=0.55, chatter=0.45)).steps == ()
+    assert plan_of(reading("the lab", spans, steps=0.8, prohibition=0.2)).steps == ()
     with pytest.raises(InputError, match="lab"):
         plan_of(reading("the lab", [("target", "lab", "as_said", 0.3)], steps=1))
 

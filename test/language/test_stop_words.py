@@ -7,7 +7,8 @@ STOPS = """stop stop!!|robot please stop now|no wait stop|STOOOOP|Don\u2019t mov
 Stop, you'll hit the cat|stop there's a step|Could you stop, please?|cancel the mission|\ufeffstop\r
 Bleib sofort stehen!|¡Detente!|Arrête-toi tout de suite|arrete|fermati subito|Стой!
 快停下来
-止まってください|멈춰|रुको|\uff33\uff34\uff2f\uff30|Stop! Go to the kitchen instead."""
+止まってください|멈춰|रुको|\uff33\uff34\uff2f\uff30|Stop! Go to the kitchen instead.
+go to the lab, no, stop"""
 OTHERS = """stop at the lift|find the stop sign|don't stop|do not stop|não pare|не стой
 不要停|never stop
 Stop, at the second door|stop by the kitchen|go to the bus stop|Walk down the hall. Stop.|thank you

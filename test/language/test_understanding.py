@@ -23,6 +23,11 @@ PLANS = {
     "find the stop sign": [Find("stop sign")],
     "go to the kitchen, wait 30 seconds, then come back": [Find("kitchen"), Wait(30), Return()],
     "go forward two metres and turn left": [Move(2), Turn(90)],
+    "before you go to the lab, find the printer": [Find("printer"), Find("lab")],
+    "go to the kitchen and back": [Find("kitchen"), Return()],
+    "don't turn left, turn right": [Turn(-90)],
+    "why don't you turn left": [Turn(90)],
+    "go to the bedroom and don't come back": [Find("bedroom")],
     "This is the print room.": [Name("the print room")],
     "I need to wash my hands": [Find("I need to wash my hands", is_wish=True)],
     "Geh in die Ku\u0308che und komm zurück": [Find("Küche"), Return()],
@@ -50,6 +55,18 @@ def test_what_is_no_instruction_is_refused(understanding, text):
     plan = understanding.understand(text)
     assert not plan.steps
     assert plan.refusal
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("move forward 2 metres, twice", "repeat"),
+        ("go to the kitchen at five o'clock", "later time"),
+        ("if the door is open go to the lab", "condition"),
+    ],
+)
+def test_an_instruction_is_not_done_without_its_qualifier(understanding, text, cause):
+    assert cause in understanding.understand(text).refusal
 
 
 def test_a_move_past_the_limit_is_refused_with_the_limit(understanding):

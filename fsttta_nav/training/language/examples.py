@@ -14,8 +14,8 @@ LANGUAGE_SHARES = {
     "en": 62, "de": 6, "es": 6, "fr": 6, "zh": 6, "it": 3, "pt": 3, "nl": 2.5, "ru": 2.5, "ja": 3,
 }  # fmt: skip
 KIND_SHARES = {
-    "steps": 44, "wish": 7, "route": 6, "errand": 4, "prohibition": 6,
-    "stop": 3, "pause": 1.5, "resume": 1.5, "chatter": 23, "unable": 4,
+    "steps": 42, "wish": 7, "route": 4.5, "errand": 4, "prohibition": 6,
+    "stop": 3.5, "pause": 1.5, "resume": 1.5, "chatter": 27, "unable": 3,
 }  # fmt: skip
 
 _NEEDLESS_SPACE = re.compile(
@@ -42,7 +42,9 @@ class Example:
 def draw_examples(encoder: Encoder, seed: int) -> Iterator[Example]:
     """Yield examples without end."""
     generator = random.Random(seed)
-    grammars = {language: Grammar(language) for language in LANGUAGE_SHARES}
+    pieces = map(encoder.piece, range(_COMMON_PIECES))
+    vocabulary = [piece[1:] for piece in pieces if re.fullmatch(" [a-z]{5,}", piece)]
+    grammars = {language: Grammar(language, vocabulary) for language in LANGUAGE_SHARES}
     while True:
         (language,) = generator.choices(list(LANGUAGE_SHARES), list(LANGUAGE_SHARES.values()))
         (kind,) = generator.choices(list(KIND_SHARES), list(KIND_SHARES.values()))

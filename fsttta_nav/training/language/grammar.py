@@ -11,11 +11,13 @@ A file `LANGUAGE.yaml` or `LANGUAGE_TOPIC.yaml` maps the names of rules to their
     [skip words]    words that the robot leaves out
     [early words]   steps that are not done where they are said; also [first words]
 
-The rules <count>, <tens>, <angles> and <digits> give numbers, in digits or spelt out.
+The rules <count>, <tens>, <angles> and <digits> give numbers, in digits or spelt out. The rule
+<word> gives any word at all, so that the network learns from the words around an unknown one.
 """
 
 import random
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -55,7 +57,8 @@ class _Choice:
 class Grammar:
     """One language's rules."""
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, vocabulary: Sequence[str]) -> None:
+        self._vocabulary = vocabulary
         self._language = language
         self._spans = 0
         self._rules = {
@@ -75,6 +78,8 @@ class Grammar:
             name, _, percent = node[1:-1].partition("?")
             if percent and generator.random() * 100 >= int(percent):
                 return []
+            if name == "word":
+                return [(generator.choice(self._vocabulary), label)]
             if name == "digits" or name in _NUMBERS:
                 return [(self._number(name, generator), label)]
             node = self._rules[name]

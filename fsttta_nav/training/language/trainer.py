@@ -18,7 +18,7 @@ from fsttta_nav.progress import track
 from fsttta_nav.training.language.examples import Example, draw_examples
 
 _TUNED_LAYERS = 6
-_LAYER_RATE, _HEAD_RATE = 3e-4, 2e-3
+_LAYER_RATE, _HEAD_RATE = 2.5e-4, 2e-3
 _WARM_UP_SHARE = 0.06
 _PIECES_A_STEP = 384
 _LABEL_SMOOTHING = 0.02
@@ -35,7 +35,7 @@ def train(out: Path, example_count: int, seed: int, encoder_source: str = "") ->
     network = Network(encoder, _TUNED_LAYERS).train()
     examples = list(itertools.islice(draw_examples(encoder, seed), example_count))
     batches = _batches(examples, random.Random(seed))
-    heads = [*network.kind_head.parameters(), *network.word_head.parameters()]
+    heads = [p for name, p in network.named_parameters() if not name.startswith(("fixed", "tuned"))]
     optimizer = torch.optim.AdamW(
         [{"params": network.tuned.parameters()}, {"params": heads, "lr": _HEAD_RATE}],
         _LAYER_RATE,
@@ -82,7 +82,7 @@ def _loss(network: Network, batch: Sequence[Example]) -> Tensor:
     kinds = torch.tensor([KINDS.index(example.kind) for example in batch])
     return (
         cross_entropy(logits.kinds, kinds, label_smoothing=_LABEL_SMOOTHING)
-        + 2 * by_word(logits.tags, [example.tags for example in batch])
-        + 2 * by_word(logits.orders, [example.orders for example in batch])
+        + 3 * by_word(logits.tags, [example.tags for example in batch])
+        + 3 * by_word(logits.orders, [example.orders for example in batch])
         + by_word(logits.left_out, [example.left_out for example in batch])
     )

@@ -21,7 +21,7 @@ def encoder():
 
 @pytest.mark.parametrize("language", LANGUAGE_SHARES)
 def test_every_kind_is_drawn_and_only_commands_have_targets(language):
-    grammar, generator = Grammar(language), random.Random(0)
+    grammar, generator = Grammar(language, ["any"]), random.Random(0)
     for kind in KINDS * 20:
         stretches = grammar.draw(kind, generator)
         assert not set("<>[]()|*") & set("".join(text for text, _ in stretches))
@@ -33,7 +33,7 @@ def test_every_kind_is_drawn_and_only_commands_have_targets(language):
 def test_every_amount_that_is_taught_can_be_read(language):
     readers = {"turn": read_turn, "wait": read_wait, "forward": lambda said: read_move(said, 1)}
     readers["backward"] = readers["forward"]
-    grammar, generator, unread = Grammar(language), random.Random(0), []
+    grammar, generator, unread = Grammar(language, ["any"]), random.Random(0), []
     for rule in ("motion", "motion", "wait") * 50:
         stretches = [each for each in grammar.draw(rule, generator) if each[1].role in readers]
         if stretches:

@@ -1,5 +1,25 @@
 # English: talk that asks for nothing, and requests that a robot which only drives cannot meet.
-talk: 9* <remark> | 3* <short_remark> | 8* <sentence> | 4* <query> | 4* <near_miss> | <abstract> | 2* <advice>
+talk: |
+  8* <remark> | 3* <short_remark> | 6* <sentence> | 4* <query> | 4* <near_miss> | 2* <advice> | 7* <about_me> | 3* <fact> | 2* <fragment>
+topic: 3* <abstract> | 2* <word> | the <word> | <word> <word> | <pastime>
+pastime: |
+  reading | cooking | watching movies | swimming | playing chess | running | travelling | meeting people | singing | painting | shopping | tennis | learning new things | eating out | sleeping | video games | hiking | talking | working out | baking
+about_me: |
+  3* <opener?20> I (really|also|just|don't|never|always|sometimes|usually|still||||) (like|love|enjoy|prefer|hate|study|teach|understand|believe in|think about|know about|remember|care about|miss|do|use|practise|play|follow|support) <topic>
+  2* <opener?20> I (like|love|try|tend|used|learned|forgot|promised|decided|refuse|seem|happen|was made|am supposed|hope|plan) to (laugh|read|cook|sing|help people|travel|sleep late|eat meat|work hard|learn|be honest|talk|swim|win|smoke|drink coffee|watch tv|<word>) (a lot|every day|sometimes|when I can|as a kid|at weekends||)
+  2* <opener?20> (I have|I've got|I had|we have|I don't have|I never had) (a lot of|no|two|many|some|a few|enough|plenty of) (friends|children|brothers|ideas|questions|hobbies|problems|feelings|experience|money|plans|doubts|memories|things to do|<word>) (here|at work|to talk to|about that|in my life|||)
+  2* <opener?20> (I am|I'm|I was|I'm not|I feel|I've been|we are|I'm only|I'm just) (a (student|nurse|writer|fan|machine|person|beginner|vegetarian|<word>)|interested in <topic>|good at <pastime>|afraid of <topic>|curious|lonely|busy|ready|jealous|confused|grateful|embarrassed|lucky|bored|ashamed|different|serious|<word>) (today|these days|as well|you know|||)
+  2* <opener?20> (I can|I can't|I could|I will|I won't|I might|I would|I cannot|I should) (help you|imagine|afford it|explain|speak German|do that|believe it|say|learn|understand <topic>|remember his name|agree more|tell|drive|promise anything|try|live with that|be wrong|answer that|<word>) (later|if you like|at all|yet|anyway|||)
+  2* <opener?20> (I've|I have|I haven't|I had|I've never|we've) (stopped|started|given up|tried|finished|been|quit|enjoyed|considered) <pastime> <when?30> | I (eat|drink|sleep|work|live|run|cook|shower|read|dream) (a lot|too much|very little|at night|in <far_place>|every morning|alone|from home|on Sundays|of <topic>)
+  3* (I need|I want|I'd like|I would like|I'm looking for|we need|can I have|can I get) (a refund|an apology|a loan|an appointment|a new career|more information|a second opinion|an explanation|a receipt|a ticket to <far_place>|some change|a single room for two nights|your help with <abstract>|<abstract>|to know (more|why|about <topic>)|to (discuss|learn|talk about|forget|understand|ask about|change|report) <abstract>|to be (rich|famous|happy|a better person|honest|left alone|sure)|you to (know|be happy|listen|understand|meet my friend))
+  <about_me> (,|) (but|and|because|so|although|if) (<about_me>|<fact>)
+fact: |
+  2* (the|a|this|every|our|his) <word> (is|was|has|means|needs|makes|can be|includes|became|causes) (a|the|very|no|more|) <topic>
+  (<topic>|<person>|he|she|it) (is|was) (the|a) (study|science|name|capital|author|kind|form|result|process|part|symbol|leader|cause) of <topic>
+  (he|she|<person>|they|the team|it) (needs|wants|has|would like|is going|is trying|ought) to (<word>|work it out|grow up|improve|rain|win|resign|apologise|get better|happen|change|retire|be replaced) (soon|first|this year||)
+  (most|some|all|many) (people|animals|computers|children|countries|plants|of them) (have|like|need|don't have|are made of|depend on|are afraid of) <topic> | (is it|will it|is he|are they) (going to|about to|likely to) (rain|work|last|win|hurt|be cold|matter)
+  what (do you (get|call)|happens|would you do) (when|if) (you (cross|mix|combine) a <word> (and|with) a <word>|<someone> <did> <topic>) | why (did|does|would) the (chicken|<word>) (cross the road|go to <far_place>|do that)
+fragment: 3* <word> | 2* <abstract> | <pastime> | (a|the|an|my|some) <word> | <word> <word> | <far_place> | (a|the) <word> (of|for|to|in) (a|the|) <word> | (can you|do you|are you|what is|what's a|so the|if I|and I) <word>
 short_remark: |
   thanks | thank you | thank you very much | thanks a lot | cheers | hello | hi | hey there | good morning | good evening | good night | goodbye | bye | see you later
   yes | no | yeah | yep | nope | maybe | ok | okay | sure | fine | right | alright | all right then | of course | exactly | absolutely | not really | no way | no thanks | I see

@@ -21,6 +21,7 @@ go_to: |
   approach | (stop|park|wait|stand|stay|park yourself|position yourself|pull up|halt) (at|by|near|next to|in front of|beside|outside)
   meet me (at|by|in) | set (a course|off) for | continue to | carry on to | go on to | keep going to | stop by | goto | advance to
   (go|move|walk) (quickly|slowly|carefully|fast|directly) to | (go|head) (up|down|out|round|across) to
+  (go|get|head|move|drive|come|run|trundle|wander) (over|along|on over|on up|right up|all the way|off|a bit closer) to | (get|come) (near|close to) | let's go to | go
 go_into: |
   4* go (into|in|inside|in to) | 2* enter | (head|move|walk|drive|step|pop|get|come) into | (wait|stay|stop) in | check out | check
 lead_to: |
@@ -52,7 +53,12 @@ find: |
   <seek> [target (<person>|someone|a person|the (man|woman|person) (in the <colour> shirt|by the <thing>))]
   (forget|never mind) the <room> (,|) <go_to> [target <short_place>] (instead|) | instead of the <room> (,|) <go_to> [target <short_place>]
   (go|head|return|go back|drive) [target home] | (find|take me to|show me|go to) [target (somewhere|a place|a spot|something|a room) (to|where I can|I can) <activity>]
+  (I need you|I want you|you should be|you're expected|be|we need you) (in|at|by|over at) [target <short_place>] | (try|next try|now do|now for|aim for|make for) [target <short_place>]
+  (<go_to>|<seek>) [target the ~<thing> (that is|that's|which is|you see|you can see) <where>] | (let's go|go|come on) (,|and|) (see|visit|get to) [target <short_place>]
+  (I think|I guess|maybe|perhaps) (you should|we should|you could|we'd better) (<go_to>|<seek>) [target <the_place>] | (look at|look towards|watch|observe|inspect|check) [target <the_thing>]
+  (find|get|bring me|look for) (<person>|the <item>) (,|.|) (she's|he's|it's|who is|which is) in [target the ~<room>] | (go|come) with (me|us|<person>) to [target <short_place>] | follow me to [target <short_place>]
 question: |
+  (where exactly is|whereabouts is|in which room is|which room has|where might I find|where on earth is|where do they keep|do you know the way to|any sign of|can you see|do you see) [target <anything>]
   4* (where is|where's|where are|wheres|where can I find|where would I find|where do you keep|where did I leave|where did I put) [target <anything>]
   (do you know|can you tell me|any idea|show me|find out|I wonder|could you show me|tell me) where [target <anything>] (is|are|might be)
   (is there|do we have|have you got|do they have|does this place have) [target a ~<look?20> (<room>|<thing>)] (here|in this (house|building)|anywhere|nearby|around here|somewhere|)
@@ -137,6 +143,7 @@ naming: |
   4* <ask?20> (remember|save|mark|store|label|tag|record|note|register|memorise|bookmark|set) <here> as [name <place_name>]
   (remember|note|keep in mind|just so you know|for future reference|from now on) (,|that|) (this is|this place is|we're in) [name <place_name>]
   this is [name <place_name>] (,|.|) (remember it|remember that|save it|don't forget|got it) | (welcome to|the name of this place is|where you are now is) [name <place_name>]
+  (save|store|remember|mark) (your|the|our) (current|present|) (position|location|pose|spot) (as|under|with the name) [name <place_name>] | (this|here) (will be|shall be|is now|should be) (called|known as|named|) [name <place_name>]
   <go> <then> (call it|name it|remember it as|save that spot as|mark it as) [name <place_name>]
 then: |
   6* (,|) then | 5* (,|) and then | 5* and | 2* , | . | . Then | (,|.|and|) (after that|afterwards|next|finally|from there|after which|and lastly) (,|)
@@ -158,7 +165,9 @@ reordered: |
   (start|begin) (with|at|in) [target <short_place>] (,|) (then|and finish at|and end up in|followed by) [target <short_place>] | (in|after) [wait <time>] (,|) (<go>|<back>)
   (<go>|<back>) (in|after) [early [wait <time>]]
 
-dont: 6* don't | 3* do not | never | dont | you (must not|mustn't|shouldn't|may not|can't|are not allowed to|aren't supposed to) | (I don't want you to|try not to|make sure you don't|be sure not to|remember not to|whatever you do don't|don't ever|under no circumstances|no need to|you don't need to|I'd rather you didn't|better not|on no account)
+dont: |
+  don't (you dare|even think about trying to|you ever) | (nobody should|you should never|you ought not to|I forbid you to|promise not to|please please don't|it's best not to|I asked you not to|you won't)
+  6* don't | 3* do not | never | dont | you (must not|mustn't|shouldn't|may not|can't|are not allowed to|aren't supposed to) | (I don't want you to|try not to|make sure you don't|be sure not to|remember not to|whatever you do don't|don't ever|under no circumstances|no need to|you don't need to|I'd rather you didn't|better not|on no account)
 trespass: 4* go (into|in|to) | 3* enter | go (near|through|anywhere near|inside|past|by) | (drive|walk|pass|cut|come|wander|move) (into|through|near) | use | set foot in | cross | approach | visit | take
 banned: 8* [avoid <short_place>] | [avoid <the_place>] | 2* [avoid <short_place>] (or|and|, or|nor) [avoid <short_place>] | [avoid (the ~wet floor|the ~carpet|the ~stairs|~upstairs|the ~rug|the ~bedrooms|any ~bathroom)]
 why_not: |
@@ -170,14 +179,19 @@ prohibit: |
   <why_not> (,|so|, so|.) (<dont> <trespass>|stay out of|avoid) <banned> | (leave|give) [avoid <short_place>] (alone|a miss|a wide berth)
   (<person> is (sleeping|working)|there's (a meeting|a spill|glass on the floor)) in [avoid the ~<room>] (,|so|.) (stay out|don't go in|keep out|don't go there|avoid it)
   <dont> (look for|search for|find|take me to|bother with|go looking for|search|look in) [avoid <short_place>] | <dont> go [avoid (upstairs|downstairs|outside)]
+  (there's no reason to|it isn't safe to|it is forbidden to|it's a bad idea to) <trespass> <banned> | [avoid <short_place>] (,|) (don't go there|stay out|keep out|never go in there) | (no|nobody goes in|hands off|out of) [avoid <short_place>] (for you|from now on|today)
 ban_tail: 2* (,|because|.|) <why_not> | today | for now | any more | again | at all | this time | on the way | from now on | until I say so | tonight
 but: 5* (,|) but | 3* (,|) and | 2* , | . | , just | (,|) but please
 without: |
   3* (,|) (without|while not|but without) (going through|entering|passing|going near|crossing|using|going into|cutting through|passing through) <banned>
   2* (,|) (avoiding|while avoiding|staying out of|keeping away from|keeping clear of|steering clear of|bypassing|skipping) <banned>
   2* (,|) (not|but not|and not|but not via|not through|but not through|not by way of|rather than|instead of) [avoid <short_place>]
+  (,|) (anywhere but|except|except in|everywhere except|other than in|just not in) [avoid <short_place>]
 
 halt: |
+  (that's|that is|ok that's|this is) (enough|quite enough|far enough|plenty|too far|as far as you go) (,|) (stop|now|thanks|stop there|) | (enough|no more) (of that|of this|roaming|rolling around|already) (,|) (stop|stand still|stay put|)
+  (would you mind|how about|time for|try) (stopping|standing still|not moving|halting) | (make it|get the robot to|somebody|someone make it|tell it to|it has to|we need to|let's|time to|better) (stop|halt) (now|here|moving|)
+  (stop|halt|freeze) (right|) (this (second|minute|moment)|where you stand|on the spot|dead|at once) | not (one more|another) (inch|move|metre) | (cease|stop|end|halt) (all|any|your) (activity|movement|operations|actions|motion)
   (stop|halt|freeze|quit|cease|stop) (moving|driving|that|it|now|right there|everything|this instant|at once|what you're doing|the car|the wheels|all movement|following me|going forward|before you crash|for goodness sake|this nonsense)
   <ask> (stop|halt|stand still|stop moving|come to a stop|come to a complete stop|cancel that|abort|stop right there|stay where you are|stop the robot|hold still|not move|cut the engine|give up)
   (cancel|abort|drop|end|kill|terminate|scrap|abandon|forget|call off|discard|clear|ditch) (the|this|that|your|my|the current|my last|the whole) (mission|task|job|search|order|command|trip|request|instruction|plan|thing|goal|run|errand)
@@ -194,7 +208,9 @@ hold: |
   <ask?50> (wait|hold on|hang on|pause|hold up|hold it|stay there|wait there|wait here) (a moment|a second|a sec|for me|for a bit|a little|a while|until I say|till I'm back|while I (tie my shoe|open the door|get my coat|move this|check something)|I'll be right back|let me catch up|for a moment)
   (give me|gimme|I need|just|allow me) (a|one) (moment|second|sec|minute|mo|tick) | (take|have) a (break|breather|short break|rest|pause) | put (it|that|the task) on hold | time out | bear with me | not so fast | not yet, wait
   (stop|halt|freeze) (for a moment|for a second|briefly|temporarily) (,|) (we'll go on later|I'll tell you when|) | hold that thought | let's (pause|take a break|wait) | wait for (me|my signal|us)
+  (hold on|hang on|wait|one sec|just a moment) (,|) (my phone is ringing|I dropped something|someone's at the door|I need to think|let me get past|I forgot my <item>|I'm not ready) | wait (until|till) I (say go|return|tell you|am done|call you)
 go_on: |
+  (ok|good|right) (,|) (the (<room>|door|path) is (clear|free|open|empty) now|they've gone|I've moved it|false alarm) (,|.) (carry on|continue|go on|keep going|resume)
   <ask?50> (resume|continue|carry on|keep going|go on|proceed|get going again|move on|start again|start moving again|go again|press on|get moving|move again) (now|again||)
   (resume|continue|carry on with|go on with|get back to|finish|get on with|proceed with|go back to) (the mission|your task|the search|what you were doing|your job|your route|the task|it|searching|your way)
   (pick up|continue|carry on|resume) (from|) where you (left off|stopped|paused) | (all clear|the way is clear|I'm back|I'm ready|done|it's safe now|break's over|sorry about that) (,|.|) (go on|continue|carry on|off you go|you can go|go|keep going|let's go)

@@ -44,6 +44,7 @@ route: |
 job_verb: |
   4* clean | 2* dust | 2* (turn|switch) (on|off) | 2* (open|close) | 2* wipe (down|off|) | water | 2* (bring me|bring|fetch|get me|grab) | 2* pick up | polish | straighten | fluff
   empty | move | fix | fold | wash | replace | remove | take (down|out|) | refill | tidy | adjust | pull out | push in | sit (on|in|at) | touch | lock | unplug | vacuum | scrub | hang up | rearrange | light
+  (deliver|hand me|pass me|give me|bring back|get|change|repair|disinfect|shake out|set|press|flush|throw out|put away|make|prune|rotate|tighten|sweep|organize|inspect and clean) | <word>
 job_thing: |
   5* the ~<t> | 5* the ~<t> <where> | the ~<item> <where?60> | the ~(top|bottom|middle|leftmost|rightmost|second|farthest) <thing> <where?60>
   the ~<thing> (that is|that's|which is|located|sitting|directly|just|furthest from|closest to) <beside> the <t> <where?40> | the ~(towels|pillows|pictures|chairs|lights|curtains|plants|books|flowers|windows) <where?60>
@@ -60,6 +61,10 @@ errand: |
   12* <hello?8> <ask?8> <errand_go> [target <job_room>] (and|and|and|, and|,|.|to|and please|) <job> | 2* <hello?20> <ask?30> <room_and_job> <bye?15>
   2* (in|inside|from|at) [target <job_room>] (,|) <job> | <errand_go> [target <job_room>] and <job> and [skip <deed>]
   2* (go to|go up to|go down to|on) (level (1|2|3|one|two)|the (first|second|third|top) (floor|level)) (,|and|) (<errand_go>|to|in) [target the ~<r> <room_where?50>] (and|,) <job>
-  2* [skip <job_verb> [target the ~<t> <where?50> in the <r> (<storey>|<room_where>|<storey> <room_where>)]]
+  4* <ask?15> [skip <job_verb> [target the ~<t> <where?60> (in|in|from|located in) the <r> (<storey>|<room_where>|<storey> <room_where>)]]
+  <errand_go> [target <job_room>] and [skip (move|take|carry|turn|push|put) [detail <job_thing>] (to the (left|right|<room>|corner)|outside|into the <room>|back|around|on the floor)]
+  [target the ~<t> <where?50> in the <r> <storey?50>] [skip (needs to be|should be|has to be|must be) (cleaned|moved|dusted|fixed|watered|turned off|taken to the <room>)]
+  <errand_go> [target <job_room>] (and|,) (if|in case) (it is dirty|there is no <item>|the light is on|it's there) (,|) <job>
+  <errand_go> the <r> <storey> and (then|) (enter|go into|go to) [target the (attached|adjoining|connected) ~<room>] and <job>
   <errand_go> [target <job_room>] (.|,|and) (there is|there's|you will see|where there is) [detail a ~<t> <where>] (.|,) [skip <job_verb> it]
   (go|walk) (through|past|across) the <r> (to|into|and into) [target <job_room>] and <job>

@@ -86,8 +86,8 @@ the_thing: |
   6* the ~<thing> | 3* the ~<look> <thing> | 3* the ~<look?50> <thing> <where> | (a|an|that|any|some) ~<look?40> <thing>
   the ~<look> <look> <thing> <where?50> | the ~<room> <thing> | the ~<thing> <where> <where>
 the_item: 4* the ~<look?25> <item> | 3* ~<owner> <look?15> <item> | 2* (a|some) ~<look?30> <item> | 2* the ~<look?30> <item> <where>
-the_place: 6* <the_room> | 4* <the_thing>
-anything: 3* <the_room> | 4* <the_thing> | 2* <the_item>
+the_place: 12* <the_room> | 8* <the_thing> | the ~<word> (room|area|unit|department|corner|machine|stand|)
+anything: 6* <the_room> | 8* <the_thing> | 4* <the_item> | (the|a) ~(<look> <word>|<word> <thing>|<word> <where>)
 short_place: 6* the ~<room> | 2* the ~<thing> | ~<label> | the ~<room_look> <room>
 r: <room_look?12> <room>
 t: <look?25> <thing>

@@ -17,6 +17,9 @@ activity: |
   (work out|exercise|lift weights|go for a swim|do some yoga|get some cardio in|stretch) | (park|get|wash|fix) (the car|my car|my bike) | (get|go) (upstairs|to the next floor|out of the building|down a floor) | leave the (house|building)
   (warm up|get warm|cool down|warm my hands|light a fire|sit by a fire|turn the heating up|get more light) | (put|set) (down my drink|this down|my bag down|these flowers in water) | water (the plants|something green)
   (put the baby down|change the baby|put the kids to bed|bathe the dog|feed the fish|let the dog out|let the guests in|answer the door|wipe my feet|take off my shoes|bandage this cut|put out a fire|lock up my valuables|look at some art|pour a drink|rest my legs)
+  3* (wash|rinse|dry|soak|scrub|iron|hang up|put away|store|chill|freeze|heat|bake|roast|toast|boil|throw out|recycle|charge|print|fold|set down|lock away|plug in|fill|empty) (this|these|my|the|some|a) (<item>|vegetables|laundry|chicken|sheets|trousers|fruit|jug|documents|cans|dress|potatoes)
+  2* (sit|lie|rest|sleep|work|read|eat|write|wait|relax|nap|study|chat|play) (somewhere (soft|quiet|comfortable|warm|bright|private)|on something (soft|comfortable)|in the (sun|shade|warm)|by a window|for a bit|at a table|with my feet up|outdoors)
+  (look at|admire|see|browse|check) (some (paintings|artwork|photos|books|greenery|flowers)|my face|the garden|the street|the time|the stars|my clothes) | (get|be|keep) (clean|dry|warm|comfortable|some sleep|some rest|ready for bed|something from the cold)
 feeling: |
   hungry | thirsty | starving | sleepy | exhausted | tired | worn out | parched | peckish | freezing | cold | sweaty | filthy | famished | bursting | ready for bed | dead on my feet | soaking wet | covered in mud
 want: |
@@ -31,6 +34,8 @@ need: |
   3* <trouble> | 2* <trouble> (,|and|.|, so) (<want> <activity>|where (can|should|do) I (go|put it|put them|take them))
   (where do|where should|where does|where can) (these|the|this|my) (dirty plates|clothes|groceries|towels|coats|empty bottles|leftovers|rubbish|books|shoes|milk) go
   where (do people|does the family|do the guests|do the children|do you|does everyone) (sleep|eat|cook|park|wash|relax|work|play|keep the food|keep the tools|hang their coats)
+  2* (I need|I want|I'm looking for|is there|we need|I could use) (something|anything|a surface|a machine|some furniture|a room) (to|that can|I can use to|where we can) (sit on|lie on|write on|cook with|boil water|dry my hands on|keep food cold|wash clothes|see myself in|put my books on|light the room|tell the time|make music|hang clothes in|eat at|sleep in|store my things|heat food|watch films on)
+  (<activity>) (is what I need to do|, that's what I want) | (how|where) (can|do|might) I (get to|) <activity> (around here|in this house|here)
 trouble: |
   my (hands|feet|clothes|shoes) are (dirty|sticky|filthy|muddy|greasy|wet|covered in paint) | my (phone|laptop|battery) (is dying|is almost dead|needs charging|is about to die)
   my (legs|feet) (hurt|are killing me|are aching|need a rest) | my (stomach is rumbling|throat is dry|eyes are closing|hair is a mess|mouth is dry|bladder is full)

@@ -31,6 +31,7 @@ but: (,|) ma | e
 without: senza (passare per|attraversare) [avoid <the>] | evitando [avoid <the>]
 need: 4* (devo|voglio|vorrei|ho bisogno di|dove posso) (lavarmi le mani|fare la doccia|dormire|cucinare|guardare la tv|fare il bucato|sedermi|bere qualcosa|buttare questo) | ho (fame|sete|sonno)
 talk: |
+  3* (mi piace|odio|studio) (il cinema|il calcio|la storia|leggere) | 3* sono (insegnante|felice|di Roma) | 3* ho (molti amici|una domanda|due figli) | 3* cosa significa <word>
   grazie (mille|) | buongiorno | ciao | sì | va bene | bravo | come stai | come ti chiami | che ore sono | non lo so | che bella giornata | mio fratello lavora in banca | la partita era noiosa | devo chiamare mia madre | è una buona idea | ti piace la musica | cos'è l'amore | non fermarti | non ti preoccupare | sei molto lento
   2* <the> è (molto|) (grande|elegante|orribile) | 2* ieri sono andato <to> | 2* (mi piace|ho comprato) <the>
 chore: metti della musica | raccontami una barzelletta | (accendi|spegni) la luce | chiama mia madre | fammi un caffè | seguimi | vieni qui

@@ -29,6 +29,7 @@ but: (,|) maar | en
 without: zonder door [avoid <the>] te gaan | maar niet via [avoid <the>]
 need: 4* (ik moet|ik wil|ik wil graag|waar kan ik) (mijn handen wassen|douchen|slapen|koken|tv kijken|de was doen|zitten|iets drinken|dit weggooien|plassen) | ik heb (honger|dorst) | ik ben moe
 talk: |
+  3* ik (hou van|haat|studeer) (films|voetbal|geschiedenis|lezen) | 3* ik ben (leraar|blij|niet zeker) | 3* ik heb (veel vrienden|een vraag|twee kinderen) | 3* wat betekent <word>
   dank je wel | bedankt | goedemorgen | doei | ja | nee | goed gedaan | hoe gaat het | hoe heet je | hoe laat is het | ik weet het niet | lekker weer vandaag | mijn broer werkt in Utrecht | de wedstrijd was saai | ik moet mijn moeder bellen | dat is een goed idee | hou je van muziek | wat is liefde | niet stoppen | geen zorgen | je bent traag
   2* <the> is (erg|) (mooi|nieuw|lelijk) | 2* ik (was gisteren in|ging gisteren naar) <the> | 2* ik (hou van|kocht) <the>
 chore: speel muziek | vertel een mop | doe het licht (aan|uit) | bel mijn moeder | zet koffie | volg mij | kom hier

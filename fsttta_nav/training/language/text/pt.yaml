@@ -33,6 +33,7 @@ but: (,|) mas | e
 without: sem passar [avoid (pela ~<f>|pelo ~<m>)] | evitando [avoid <the>]
 need: 4* (preciso|quero|gostaria de|tenho que|onde posso) (lavar as mãos|tomar banho|dormir|cozinhar|ver televisão|lavar roupa|me sentar|beber água|jogar isto fora) | estou com (fome|sede|sono)
 talk: |
+  3* eu (gosto de|odeio|estudo) (cinema|futebol|história|ler) | 3* eu sou (professor|feliz|de Lisboa) | 3* tenho (muitos amigos|uma pergunta|dois filhos) | 3* o que significa <word>
   (muito|) obrigado | bom dia | tchau | sim | tudo bem | bom trabalho | como você está | qual é o seu nome | que horas são | não sei | que dia lindo | meu irmão trabalha num banco | o jogo foi chato | preciso ligar para minha mãe | é uma boa ideia | você gosta de música | o que é o amor | não pare | não se preocupe | você é muito lento
   2* <the> é (muito|) (grande|confortável|horrível) | 2* ontem eu fui <to> | 2* (adoro|comprei) <the>
 chore: toque uma música | conte uma piada | (acenda|apague) a luz | ligue para minha mãe | faça um café | siga-me | venha aqui

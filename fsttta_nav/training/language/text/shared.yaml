@@ -2,7 +2,7 @@
 # grammar.py explains the notation. Each rule named after a kind of utterance is a starting point.
 steps: |
   12* <hello?25> <find> <bye?20>
-  2* <bare>
+  3* <bare>
   6* <hello?20> <motion> <bye?15>
   <hello?25> <back> <bye?20>
   <hello?20> <wait> <bye?15>
@@ -12,7 +12,7 @@ steps: |
   4* <hello?10> <step> <then> <step> <then> <later_step>
   <step> <then> <step> <then> <step> <then> <later_step>
   3* <motion> <then> <motion> | <motion> <then> <motion> <then> <motion>
-  3* <hello?10> <reordered>
+  6* <hello?10> <reordered>
   3* <hello?15> <find> <but> <prohibit>
   2* <hello?15> <prohibit> (,|.|,|) <find>
   2* <find> <without>
@@ -22,7 +22,7 @@ step: 6* <go> | <find> | 4* <motion> | <wait>
 later_step: 8* <step> | 4* <back> | <wait>
 prohibition: 5* <hello?25> <prohibit> <bye?20> | <prohibit> <but> <prohibit>
 wish: <hello?15> [wish <need>]
-chatter: 8* <talk> | <talk> (,|.) <talk> | <hello> <talk>
+chatter: 14* <talk> | <talk> (,|.) <talk> | <hello> <talk> | <talk> <then> <talk>
 unable: <hello?25> <chore> <bye?20>
 stop: <hello?25> <halt> <bye?15>
 pause: <hello?20> <hold> <bye?15>
