@@ -172,13 +172,14 @@ def test_a_blocked_way_back_is_no_find():
     assert corridor.navigator.step(corridor.observe(MoveResult.BLOCKED)).ending is Ending.BLOCKED
 
 
-def test_fstta_adapts_both_heads_of_the_search_network():
+def test_fstta_adapts_both_norms_of_the_search_network():
     corridor = Corridor([-4, 3, 4.5, 4, -4, 3, -4, -4], "search")
     network, settings = corridor.policy.search_network, FsttaSettings(fast_rate=0.1)
-    before = [head[2].weight.clone() for head in (network.move_head, network.stop_head)]
+    norms = network.scene_norm, network.move_head[2]
+    before = [norm.weight.clone() for norm in norms]
     method = Fstta(corridor.policy.adapted_parameters(), settings)
     corridor.navigator, corridor.here = Navigator(corridor.policy, method), 3
     corridor.run()
     assert method.counts().fast > 0
-    for head, weight in zip((network.move_head, network.stop_head), before, strict=True):
-        assert not torch.equal(head[2].weight, weight)
+    for norm, weight in zip(norms, before, strict=True):
+        assert not torch.equal(norm.weight, weight)

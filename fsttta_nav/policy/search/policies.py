@@ -53,7 +53,7 @@ class MatchPolicy(SearchingPolicy):
     def weigh(self, survey: Survey) -> Assessment:
         """Apply the rule."""
         moves = torch.from_numpy(self.rules.move_logits(survey))
-        return Assessment(lambda: _actions(moves, torch.tensor(self.rules.stop_lead(survey))))
+        return Assessment(lambda: _actions(moves, self.rules.stop_lead(survey)))
 
     def adapted_parameters(self) -> list[nn.Parameter]:
         """Return none."""
@@ -88,9 +88,11 @@ class SearchPolicy(ConceptPolicy, SearchingPolicy):
         self.search_network.to(device)
 
     def weigh(self, survey: Survey) -> Assessment:
-        """Correct the rule by the network."""
+        """Let the network choose among the moves. The rule alone says when to stop."""
         inputs = SearchInputs.of(survey, self.rules, self.device)
-        return Assessment(lambda: _actions(*self.search_network(inputs)))
+        return Assessment(
+            lambda: _actions(self.search_network(inputs), self.rules.stop_lead(survey))
+        )
 
     def adapted_parameters(self) -> list[nn.Parameter]:
         """Return the last LayerNorms' parameters of both networks."""
@@ -98,10 +100,9 @@ class SearchPolicy(ConceptPolicy, SearchingPolicy):
 
     def head_layers(self) -> list[nn.Linear]:
         """Return the first layer of each head of both networks."""
-        heads = self.search_network.move_head, self.search_network.stop_head
-        return super().head_layers() + [cast(nn.Linear, head[0]) for head in heads]
+        return [*super().head_layers(), cast(nn.Linear, self.search_network.move_head[0])]
 
 
-def _actions(moves: Tensor, lead: Tensor) -> Tensor:
-    best = moves.detach().max() if len(moves) else 0.0
-    return torch.cat([(best + lead)[None], moves])
+def _actions(moves: Tensor, lead: float) -> Tensor:
+    best = moves.detach().amax(0, keepdim=True) if len(moves) else moves.new_zeros(1)
+    return torch.cat([best + lead, moves])

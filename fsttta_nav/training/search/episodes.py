@@ -24,7 +24,7 @@ _SPARSE_SHARE = 0.5  # of parts that keep only a tree of passages, as many photo
 # Means and deviations in logits, rounded from how the scores of real panoramas are spread.
 _TEXT_OFFSET, _TARGET_STRENGTH = (-4.3, 2.0), (6.0, 2.0)
 _PLACE_NOISE, _VIEW_NOISE, _CLOSE_NOISE = 0.6, 1.0, 1.5
-_FADING = 3.0  # metres over which a target outside the room fades
+_SIGHT, _FADING = 3.0, 5.0  # metres over which a clear view gets rarer, and a hint weaker
 _SPREAD = np.radians(35)
 _CONCEPT_KEPT, _CONCEPTS_INVENTED = 0.75, 3.0
 
@@ -70,7 +70,9 @@ def draw_episode(corpus: Corpus, command: Command, random: np.random.Generator) 
     bearings = np.arctan2(ahead[:, 1], ahead[:, 0])
     bearings[goals] = random.uniform(-np.pi, np.pi, len(goals))
     towards = np.exp(-0.5 * (wrap(bearings[:, None] - yaws) / _SPREAD) ** 2)
-    shown = towards * (np.exp(-to_goal / _FADING) * random.uniform(0, 1.3, len(names)))[:, None]
+    in_sight = random.random(len(names)) < np.exp(-to_goal / _SIGHT)
+    hint = np.exp(-to_goal / _FADING) * random.uniform(0, 0.6, len(names))
+    shown = towards * np.where(in_sight, random.uniform(0.5, 1.2, len(names)), hint)[:, None]
     around = 0.25 if command.thing else 0.65
     shown[goals] = np.maximum(towards[goals], around) * random.uniform(0.6, 1.2, (len(goals), 1))
     shown = np.maximum(shown, (named @ target) * random.uniform(0.2, 0.8, shown.shape))
