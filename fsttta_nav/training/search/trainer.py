@@ -79,9 +79,7 @@ def _search(episode: SearchEpisode, network: SearchNetwork, rules: SearchRules) 
         evidence[place.id] = episode.evidence[here]
         state = survey(building, place.id, evidence, episode.target_concepts)
         costs = state.distances + episode.to_goal[[int(each.id) for each in state.frontier]]
-        if (
-            episode.to_goal[int(state.best.id)] == 0
-        )::  # it remains to rule out its neighbours
+        if episode.to_goal[int(state.best.id)] == 0:  # it remains to rule out its neighbours
             doubted = state.beside_best * (state.facing - state.best_score > rules.stop_promise)
             costs = np.where(doubted, state.distances, np.inf)
         if not np.isfinite(costs).any():
