@@ -239,6 +239,8 @@ class Ending(Enum):
     SENSOR_LOST = "sensor_lost"
     ERROR = "error"
     NOT_FOUND = "not_found"
+    NOT_UNDERSTOOD = "not_understood"
+    DISTANCE_LIMIT = "distance_limit"
 
     @property
     def completed(self) -> bool:
@@ -290,7 +292,7 @@ class Decision:
     move_logits: Mapping[str, float] = field(default_factory=dict)  # by place id
     reasons: Reasons = Reasons()
     verdict: Verdict | None = None  # set on the final decision of a search
-    detail: str = ""  # on a final decision: what the range sensor could not see, if that ended it
+    detail: str = ""  # on a final decision: more about why it ends, such as what was in the way
 
     @property
     def final(self) -> bool:

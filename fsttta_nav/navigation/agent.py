@@ -1,6 +1,7 @@
 """From raw sensor data to decisions."""
 
 import logging
+import math
 import platform
 import time
 from collections.abc import Sequence
@@ -9,18 +10,22 @@ from importlib.metadata import version
 from typing import Any
 
 import cv2
+import numpy as np
 import torch
 
 from fsttta_nav import __version__
 from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import Position
+from fsttta_nav.language.understanding import Understanding
 from fsttta_nav.navigation.devices import choose_device
+from fsttta_nav.navigation.journey import Journey
 from fsttta_nav.navigation.learning.methods import make_learning
 from fsttta_nav.navigation.loading import earlier_default, load_models
 from fsttta_nav.navigation.memory.building_map import Memory
 from fsttta_nav.navigation.memory.named_places import NamedPlaces
 from fsttta_nav.navigation.memory.passages import PassageMemory
 from fsttta_nav.navigation.navigator import Navigator
+from fsttta_nav.navigation.prohibitions import Prohibitions
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
 from fsttta_nav.navigation.warm_up import warm_up
 from fsttta_nav.perception.marking import UNMARKED, Marking
@@ -39,6 +44,7 @@ from fsttta_nav.records import (
     Views,
 )
 from fsttta_nav.sensing.cameras import Panorama, Rig
+from fsttta_nav.sensing.free_space import FreeSpace
 from fsttta_nav.sensing.ranging import Clearance, clearance, free_space
 from fsttta_nav.sensing.waypoints import propose
 from fsttta_nav.settings import AgentSettings, parse_settings
@@ -46,6 +52,7 @@ from fsttta_nav.settings import AgentSettings, parse_settings
 _STATE_FORMAT = 3  # docs/formats.md says what each version holds
 _FORGETS = "memory is off, so the map will be forgotten; set `memory` to true"
 _NO_ROUTES = "the policy match follows no routes, so it looks for a place that is like the text"
+_NO_VIEWS = Views(torch.empty(0, 0), np.empty(0), np.empty(0))
 _THUMBNAIL = (32, 16)
 _DEFAULT_THREADS = torch.get_num_threads()  # read before any agent changes it
 
@@ -79,6 +86,8 @@ class Agent:
             imagination=settings.imagination,
         )
         self._query: Query | None = None  # of the present instruction, if it is a search
+        self._journey: Journey | None = None  # in place of the navigator, for the task `reach`
+        self._prohibitions: Prohibitions | None = None  # while there is an instruction
         self._notices: tuple[str, ...] = ()
         self._building = ""
         self._waypoints = settings.waypoints
@@ -109,7 +118,14 @@ class Agent:
 
     def start(self, instruction: Instruction) -> None:
         """Begin an instruction, pre-empting any that is unfinished."""
+        prohibitions = self._no_prohibitions(instruction.building)
+        prohibitions.add(instruction.avoid)
+        self.finish(Ending.PREEMPTED)
+        self._prohibitions, self._building = prohibitions, instruction.building
         settings, self._query, self._notices = self.description.settings, None, ()
+        if instruction.destination is not None:
+            self._journey = Journey(instruction.destination, prohibitions, settings.reach_decisions)
+            return
         budget, policy, targets = (
             settings.route_decisions,
             self._models.policy,
@@ -125,19 +141,40 @@ class Agent:
             if not (target.is_route and policy.routes):
                 self._query, budget = targets.query(target), settings.max_decisions
                 self._notices = (_NO_ROUTES,) * target.is_route + targets.notices(target)
-        marking = self._marking()
-        self._navigator.start(instruction, marking=marking, query=self._query, budget=budget)
-        self._building = instruction.building
+        self._navigator.start(
+            instruction,
+            marking=self._marking(),
+            query=self._query,
+            budget=budget,
+            prohibitions=prohibitions,
+        )
+
+    def avoid(self, places: Sequence[str]) -> None:
+        """Add prohibitions to the present instruction, if there is one. Halt the robot first."""
+        if self._prohibitions is not None:
+            self._prohibitions.add(places)
+            if self._journey:
+                self._journey.excuse_the_present_place()
+
+    def check_prohibitions(self, places: Sequence[str], building: str = "") -> None:
+        """Refuse prohibitions that this agent could not keep. Any thread may call this."""
+        self._no_prohibitions(building).check(places)
+
+    @property
+    def understanding(self) -> Understanding | None:
+        """The language model, if the policy has loaded it."""
+        return self._models.targets.understanding if self._models.targets else None
 
     @property
     def notices(self) -> tuple[str, ...]:
         """What whoever gave the present instruction should know of how it was read."""
-        return self._notices + self._navigator.notices
+        avoided = self._prohibitions.notices if self._prohibitions else ()
+        return self._notices + avoided + self._navigator.notices
 
     @property
     def decision_limit(self) -> int:
         """How many decisions the present instruction may take."""
-        return self._navigator.budget
+        return (self._journey or self._navigator).budget
 
     def edges(self) -> list[tuple[Place, Place]]:
         """Return the present map's edges, each from a visited place."""
@@ -149,29 +186,17 @@ class Agent:
         space = free_space(sensors, self._waypoints, self.rig)
         candidates = sensors.candidates if space is None else propose(space, self._waypoints)
         proposed = time.perf_counter()
-        (views, thumbnail), objects = self._see(sensors), sensors.objects
-        if objects is not None:
-            objects = replace(objects, features=objects.features.to(self._device, torch.float32))
-        observation = Observation(
-            sensors.pose,
-            views,
-            candidates,
-            sensors.place_id if space is None else "",
-            objects,
-            sensors.last_move,
-            None if space is None else space.can_reach,
-            sensors.frame,
-            thumbnail,
-            self._look_closer(sensors, views),
-        )
+        looks = self._journey is None or bool(self._prohibitions and self._prohibitions.need_views)
+        observation = self._observe(sensors, space, candidates, looks)
         recognitions: tuple[Recognition, ...] = ()
-        if self._perception:
+        if self._perception and looks:
             self._perception.learn(observation, self._building)
-            recognitions = self._perception.recognize(views, self._building)
+            recognitions = self._perception.recognize(observation.views, self._building)
         seen = time.perf_counter()
-        decision = self._navigator.step(observation, marking=self._marking())
+        decision = self._decide(sensors, observation)
         if space and decision.final and (decision.ending is Ending.BLOCKED or not candidates):
-            decision = replace(decision, detail=space.gaps)
+            detail = "; ".join(filter(None, (decision.detail, space.gaps)))
+            decision = replace(decision, detail=detail)
         self.latencies = {
             "waypoints": proposed - began,
             "perception": seen - proposed,
@@ -179,17 +204,28 @@ class Agent:
         }
         return replace(decision, reasons=replace(decision.reasons, recognitions=recognitions))
 
-    def check_move(self, sensors: Sensors, metres: float) -> Clearance:
-        """Say how much of a straight move is clear; a negative one is backwards."""
-        return clearance(sensors, metres, self._waypoints, self.rig)
+    def check_move(
+        self, sensors: Sensors, metres: float, avoid: Sequence[str] = (), building: str = ""
+    ) -> Clearance:
+        """Say how much of a straight move is clear and allowed; a negative one is backwards."""
+        clear = clearance(sensors, metres, self._waypoints, self.rig)
+        if clear.obstacle or not avoid:
+            return clear
+        prohibitions = self._no_prohibitions(building)
+        prohibitions.add(avoid)
+        views, thumbnail = self._see(sensors) if prohibitions.need_views else (_NO_VIEWS, None)
+        seen = Observation(sensors.pose, views, (), frame=sensors.frame, thumbnail=thumbnail)
+        return prohibitions.limit_move(seen, math.copysign(clear.metres, metres))
 
     def note_move(self, start: Position, end: Position, frame: str, building: str = "") -> None:
         """Remember a straight move that was no decision's, as a passage to return by."""
-        self._passages.open(building, frame).join([start, end])
+        self._passages.open(building, frame).join_in_pieces(start, end)
 
     def finish(self, outcome: Ending) -> None:
         """Close the instruction, if there is one."""
         self._navigator.finish(outcome)
+        self._journey = self._prohibitions = None
+        self._passages.trim()
 
     def adaptation(self) -> Adaptation:
         """Return how much has been adapted since the last reset."""
@@ -275,7 +311,7 @@ class Agent:
         state = self._source_state | {
             name: each for name, each in state.items() if each is not None
         }
-        self._navigator.finish(Ending.CANCELLED)
+        self.finish(Ending.CANCELLED)
         self._learning.load_state_dict(state)
         self._memory.load_state_dict(state["memory"], self._device)
         self.named_places.load_state_dict(state["named_places"])
@@ -292,6 +328,41 @@ class Agent:
             include={"adapt", "normalize", "use_camera"}
         )
         return {"policy": self.description.policy.sha256} | settings
+
+    def _no_prohibitions(self, building: str) -> Prohibitions:
+        radius = self.description.settings.keep_out_radius
+        return Prohibitions(self._models, self.named_places, building, radius)
+
+    def _observe(
+        self, sensors: Sensors, space: FreeSpace | None, candidates: tuple[Place, ...], looks: bool
+    ) -> Observation:
+        views, thumbnail = self._see(sensors) if looks else (_NO_VIEWS, None)
+        if (objects := sensors.objects) is not None:
+            objects = replace(objects, features=objects.features.to(self._device, torch.float32))
+        return Observation(
+            sensors.pose,
+            views,
+            candidates,
+            sensors.place_id if space is None else "",
+            objects,
+            sensors.last_move,
+            None if space is None else space.can_reach,
+            sensors.frame,
+            thumbnail,
+            self._look_closer(sensors, views),
+        )
+
+    def _decide(self, sensors: Sensors, seen: Observation) -> Decision:
+        where = self._building, seen.frame
+        if self._journey:
+            wider = free_space(sensors, self._waypoints, self.rig, outside_is_free=True)
+            passages, remembered = self._passages.open(*where), self._memory.maps.get(where)
+            return self._journey.step(seen, passages, remembered, wider and wider.can_reach)
+        decision = self._navigator.step(seen, marking=self._marking())
+        passages = self._passages.open(*where)
+        passages.stand(seen)
+        passages.join([seen.pose.position, *(each.position for each in decision.route)])
+        return decision
 
     def _look_closer(self, sensors: Sensors, views: Views) -> CloseView | None:
         if self._query is None or self.panorama is None:

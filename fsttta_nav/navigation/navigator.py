@@ -13,6 +13,7 @@ from fsttta_nav.navigation.learning.feedback import Trace
 from fsttta_nav.navigation.memory.building_map import Memory
 from fsttta_nav.navigation.place_matching import PlaceMatcher
 from fsttta_nav.navigation.planner import Planner
+from fsttta_nav.navigation.prohibitions import Prohibitions
 from fsttta_nav.navigation.search import Search
 from fsttta_nav.navigation.target_search import TargetSearch
 from fsttta_nav.navigation.text_search import TextSearch
@@ -56,6 +57,7 @@ class Navigator:
         self._imagination = imagination or ImaginationSettings()
         self._search: Search | None = None
         self._planner: Planner | None = None  # from the first observation, which names the frame
+        self._prohibitions: Prohibitions | None = None
         self._frame = ""
 
     def start(
@@ -65,12 +67,16 @@ class Navigator:
         marking: Marking = UNMARKED,
         query: Query | None = None,
         budget: int | None = None,
+        prohibitions: Prohibitions | None = None,
     ) -> None:
         """Begin an instruction, pre-empting any that is unfinished.
 
         With a `query`, a policy that can do so searches for it. `budget` replaces `max_decisions`.
         """
+        if instruction.task == "reach" or (instruction.avoid and not prohibitions):
+            raise InputError("only an Agent can go to a destination, or keep out of places")
         self.finish(Ending.PREEMPTED)
+        self._prohibitions = prohibitions
         self._learning.begin(marking)
         policy, self.budget = self._policy, budget or self._max_decisions
         if instruction.task == "explore":
@@ -102,7 +108,7 @@ class Navigator:
             search.hints = self._learning.hints(search.instruction, self._frame)
             building = self._memory.open(search.instruction.building, self._frame)
             matcher = PlaceMatcher(building, self._merge_distance, likeness)
-            self._planner = Planner(search, matcher, self.budget)
+            self._planner = Planner(search, matcher, self.budget, self._prohibitions)
         search.marking = marking
         return self._planner.step(observation, partial(self._learning.act, observation))
 

@@ -1,22 +1,36 @@
 """Where the robot drives next: to a place that it has not seen, or to its answer."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from fsttta_nav.navigation.place_matching import PlaceMatcher
-from fsttta_nav.navigation.search import Actor, Choice, Search
+from fsttta_nav.navigation.allowed_map import AllowedMap
+from fsttta_nav.navigation.place_matching import Match, PlaceMatcher
+from fsttta_nav.navigation.prohibitions import Prohibitions, listed
+from fsttta_nav.navigation.search import Actor, Choice, Opinion, Search
 from fsttta_nav.records import Decision, Ending, Observation, Place
 
 _CHECK_SPACING = 0.2  # metres between the points at which a remembered hop is held to the scan
+_NO_OPINION = Opinion((), np.zeros(1))
 
 
 class Planner:
     """Keeps the building's map, asks a search where to go, and finds the way there."""
 
-    def __init__(self, search: Search, matcher: PlaceMatcher, max_decisions: int) -> None:
+    def __init__(
+        self,
+        search: Search,
+        matcher: PlaceMatcher,
+        max_decisions: int,
+        prohibitions: Prohibitions | None = None,
+    ) -> None:
         self._search, self._matcher, self._building = search, matcher, matcher.building
+        self._prohibitions = prohibitions
+        self._allowed = self._building  # the same map without its forbidden places
+        self._unjudged: set[str] = set()  # places that must be looked at before they are passed
+        self._last_allowed, self._leaving, self._kept_out = "", False, ""
         self._decisions_left, self._looks = max_decisions, 0
         self._route: tuple[Place, ...] = ()  # being driven, from the place where it was decided
         self._choice: Choice | None = None
@@ -26,21 +40,29 @@ class Planner:
         """Enter what the robot sees on the map, search on, and decide."""
         choice, self._looks = self._choice, self._looks + 1
         match = self._matcher.enter(observation, self._route, choice.target.id if choice else "")
-        seen, expected = match.observation, True
         if self.answer:  # something else has driven the robot on
             self._search.resume()
+        if self._prohibitions:
+            if leaving := self._keep_out(match.observation, self._prohibitions):
+                self._decisions_left, self._leaving = self._decisions_left - 1, True
+                return self._decide(match.observation, leaving)
+            match = self._without_forbidden_ways(match)
+            if self._leaving or (choice and not self._is_open(match.observation, choice)):
+                choice, self._leaving = None, False
+        seen, expected = match.observation, True
         if choice is not None:
             on_the_way = match.arrived and seen.place_id != choice.target.id
-            if (
-                on_the_way
-                and not self.answer
-                and self._building.route(seen.place_id, choice.target)
-            ):
+            if on_the_way and not self.answer and self._allowed.route(seen.place_id, choice.target):
                 return self._decide(seen, choice)
             expected = match.arrived and not match.changed and not on_the_way
         self._decisions_left -= 1
         if choice is None or self.answer or not (expected and choice.ending):
-            choice = self._search.choose(self._building, match, expected, act, self._decisions_left)
+            # Leaving a forbidden place may have taken the last decision.
+            left = max(self._decisions_left, 0) if self._prohibitions else self._decisions_left
+            choice = self._search.choose(self._allowed, match, expected, act, left)
+            if choice.ending and self._kept_out:
+                detail = "; ".join(filter(None, (choice.detail, self._kept_out)))
+                choice = replace(choice, detail=detail)
         return self._decide(seen, choice)
 
     def edges(self) -> list[tuple[Place, Place]]:
@@ -53,6 +75,40 @@ class Planner:
             for way in building.settled(building.visits[name].candidates)
         ]
 
+    def _keep_out(self, seen: Observation, prohibitions: Prohibitions) -> Choice | None:
+        """Take the forbidden places off the map. Return a choice if the search cannot go on."""
+        here = Place(seen.pose.position, seen.place_id)
+        if cause := prohibitions.unkeepable(seen):
+            self._allowed = self._building
+            return Choice(here, _NO_OPINION, Ending.BLOCKED, detail=cause)
+        judged = AllowedMap(self._building, prohibitions)
+        self._allowed, self._unjudged = judged.without_forbidden(here.id), judged.unjudged
+        if inside := judged.broken[here.id]:
+            way_out = judged.way_out(here.id, self._last_allowed)
+            if way_out is None or self._decisions_left < 0:
+                detail = f"it found no way out of {listed(inside)}"
+                return Choice(here, _NO_OPINION, Ending.BLOCKED, detail=detail)
+            return Choice(way_out, _NO_OPINION)
+        reach = list(self._allowed.reach(here.id))
+        bordering, self._last_allowed = judged.bordering(reach), here.id
+        self._kept_out = f"it kept out of {listed(bordering)}" if bordering else ""
+        self._search.allowed = set(reach) if bordering else None
+        return None
+
+    def _without_forbidden_ways(self, match: Match) -> Match:
+        seen = match.observation
+        ways = tuple(p for p in seen.candidates if self._allowed.leads(seen.place_id, p.id))
+        # The search has not heard of the hops out of a forbidden place.
+        blocked_hop = None if self._leaving else match.blocked_hop
+        return replace(match, observation=replace(seen, candidates=ways), blocked_hop=blocked_hop)
+
+    def _is_open(self, seen: Observation, choice: Choice) -> bool:
+        """Whether no prohibition has come between the robot and its target."""
+        whole, allowed = (
+            m.route(seen.place_id, choice.target) for m in (self._building, self._allowed)
+        )
+        return allowed is not None or whole is None
+
     def _decide(self, seen: Observation, choice: Choice) -> Decision:
         route, ending = self._drive(seen, choice)
         self._choice, self._route = choice, (Place(seen.pose.position, seen.place_id), *route)
@@ -61,10 +117,12 @@ class Planner:
 
     def _drive(self, seen: Observation, choice: Choice) -> tuple[tuple[Place, ...], Ending | None]:
         """Return the route to drive now, with the ending unless the robot must look again first."""
-        route = self._building.route(seen.place_id, choice.target)
+        route = self._allowed.route(seen.place_id, choice.target)
         if route is None:
             return (), Ending.BLOCKED
-        if (safe := self._safe_hops(seen, route)) < len(route):
+        unjudged = self._unjudged - self._matcher.seen.keys()
+        judged = next((n for n, each in enumerate(route, 1) if each.id in unjudged), len(route))
+        if (safe := min(judged, self._safe_hops(seen, route))) < len(route):
             return ((), Ending.BLOCKED) if self._decisions_left < 0 else (route[:safe], None)
         unconfirmed = any(each.id not in self._matcher.seen for each in route)
         return route, None if unconfirmed and self._decisions_left > 0 else choice.ending

@@ -1,7 +1,7 @@
 """What the planner needs of a search: the place to go to next, or to end at."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -82,6 +82,7 @@ class Search(ABC):
         self.instruction = instruction
         self.marking = UNMARKED  # the latest; it applies to remembered views as to new ones
         self.hints: Hints | None = None
+        self.allowed: Container[str] | None = None  # by id, while a prohibition closes any way
         self.visits: list[Observation] = []  # with their raw views, for feedback to learn from
         self.notices: tuple[str, ...] = ()
 

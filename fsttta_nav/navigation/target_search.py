@@ -77,12 +77,13 @@ class TargetSearch(Search):
         """Add what operators have reported. That can withhold a claim, but never make one."""
         if self.hints is None:
             return self._evidence
-        _, ends = self.hints(np.array([building.place(name).position for name in self._evidence]))
+        evidence = {name: each for name, each in self._evidence.items() if name in building.visits}
+        _, ends = self.hints(np.array([building.place(name).position for name in evidence]))
         return {
             name: replace(
                 each, score=each.score + end, checked_score=each.checked_score + min(end, 0)
             )
-            for (name, each), end in zip(self._evidence.items(), ends.tolist(), strict=True)
+            for (name, each), end in zip(evidence.items(), ends.tolist(), strict=True)
         }
 
     def _consult(self, state: Survey, act: Actor) -> Opinion:

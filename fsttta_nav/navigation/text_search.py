@@ -32,7 +32,9 @@ class TextSearch(Search):
         self, building: BuildingMap, match: Match, expected: bool, act: Actor, decisions_left: int
     ) -> Choice:
         """Visit the place, and then remembered ones without driving to them."""
-        self._start = start = self._start or match.observation
+        if self._start is None or not self._allows(self._start.place_id):
+            self._start = match.observation
+        start = self._start
         if expected or not match.remembers:
             if match.blocked_hop:
                 self._places.block(*match.blocked_hop)
@@ -52,6 +54,9 @@ class TextSearch(Search):
         """A collapsed policy stops at once, or never."""
         return {1: "stopped at once", None: "never stopped"}.get(self._wished_to_stop, "")
 
+    def _allows(self, place_id: str) -> bool:
+        return self.allowed is None or place_id in self.allowed
+
     def _restart(self) -> None:
         self._episode = self._policy.begin(self.instruction)
         self._places, self.visits, self._imagined = TopologicalMap(), [], 0
@@ -63,11 +68,13 @@ class TextSearch(Search):
         """Visit remembered places until the policy wants a new one, or has searched enough."""
         places, settings, known = self._places, self._settings, building.visits
         while True:
-            ranking = self._opinion.ranking()
-            if not ranking and places.visited.sum() == 1:
+            ranking = [each for each in self._opinion.ranking() if self._allows(each.id)]
+            # A wish to stop that comes only when every way is forbidden is no answer.
+            forced = self.allowed is not None and self._wished_to_stop in (None, places.steps)
+            if not ranking and (forced or places.visited.sum() == 1):
                 return places.places[places.current], Ending.BLOCKED
             done_at = min(self._wished_to_stop or self._budget, self._budget)
-            done = places.steps >= done_at or decisions_left <= 0
+            done = not ranking or places.steps >= done_at or decisions_left <= 0
             if not done and ranking[0].id not in known:
                 return ranking[0], None
             remembered = next((each for each in ranking if each.id in known), None)
@@ -115,7 +122,10 @@ class TextSearch(Search):
         """Choose the visited place to end at; the earliest wins a tie."""
         places, scores = self._places, self._endorsements
         reachable = [
-            number for number in scores if np.isfinite(places.distances[places.current, number])
+            number
+            for number in scores
+            if np.isfinite(places.distances[places.current, number])
+            and self._allows(places.places[number].id)
         ]
         if self._assessment.goal_scores is None:
             return places.places[max(reachable, key=scores.__getitem__)]

@@ -27,7 +27,9 @@ class Clearance:
     obstacle: str = ""
 
 
-def free_space(sensors: Sensors, settings: WaypointSettings, rig: Rig) -> FreeSpace | None:
+def free_space(
+    sensors: Sensors, settings: WaypointSettings, rig: Rig, outside_is_free: bool = False
+) -> FreeSpace | None:
     """Outline what the range sensor shows to be free. On a graph there is no such outline."""
     source = settings.source
     if source == "graph" and sensors.place_id:
@@ -36,7 +38,7 @@ def free_space(sensors: Sensors, settings: WaypointSettings, rig: Rig) -> FreeSp
         if sensors.scanner is not None:
             mount = {f"scanner_{name}": each for name, each in asdict(sensors.scanner).items()}
             settings = parse_settings(WaypointSettings, settings.model_dump() | mount)
-        return free_space_from_scan(sensors.scan, sensors.pose, settings)
+        return free_space_from_scan(sensors.scan, sensors.pose, settings, outside_is_free)
     if source == "depth" and sensors.depth is not None:
         rotation = sensors.pictures[0].rotation if sensors.pictures else None
         depth = rig.level_depth(sensors.depth, rotation)

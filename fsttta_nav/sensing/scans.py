@@ -15,15 +15,18 @@ _DETACHED = 0.15  # metres from a part of the robot to the returns on both its s
 _WIDEST_POST = math.radians(15)  # behind a wider part of the robot, nothing is assumed
 
 
-def free_space_from_scan(scan: Scan, pose: Pose, settings: WaypointSettings) -> FreeSpace:
-    """Outline what a scan shows to be free. Every direction outside the scan is unknown."""
+def free_space_from_scan(
+    scan: Scan, pose: Pose, settings: WaypointSettings, outside_is_free: bool = False
+) -> FreeSpace:
+    """Outline what a scan shows to be free. By default, directions outside it are unknown."""
     ranges, gaps = _read_ranges(scan, settings)
     step = abs(scan.angle_increment)
     swept: Floats = step * np.arange(len(ranges), dtype=np.float64)
     # A scanner that sweeps a whole turn leaves one step, which rounding may widen a little.
     outside = np.arange(swept[-1] + 1.5 * step, math.tau - step / 2, _FILLING)
     swept = np.append(swept, outside)
-    ranges = np.append(np.minimum(ranges, HORIZON), np.full(len(outside), np.nan))
+    unscanned = np.full(len(outside), HORIZON if outside_is_free else np.nan)
+    ranges = np.append(np.minimum(ranges, HORIZON), unscanned)
 
     angles = scan.angle_min + math.copysign(1, scan.angle_increment) * swept
     beams = unit_vectors(

@@ -95,6 +95,12 @@ class AgentSettings(SettingsModel):
     explore_decisions: int = Field(
         150, ge=1, le=5000, description="Decisions in one instruction to explore."
     )
+    reach_decisions: int = Field(
+        150, ge=1, le=5000, description="Hops on the way to a named place, or back to the start."
+    )
+    keep_out_radius: float = Field(
+        1.5, ge=0.1, le=50, description="Metres kept clear round a named place that is forbidden."
+    )
     reuse_panoramas: int = Field(
         0, ge=0, le=100_000, description="Panoramas whose scores are kept, for exact repeats."
     )

@@ -2,7 +2,8 @@
 
 import re
 from functools import lru_cache
-from os.path import commonprefix
+
+from rapidfuzz.distance import OSA
 
 from fsttta_nav.language.words import name_key
 
@@ -49,9 +50,5 @@ def _one_edit_apart(first: str, second: str) -> bool:
     """Whether a letter after the first was added, dropped, changed, or swapped with the next."""
     if f"{first}s" == second or first == f"{second}s":
         return len(first) > 2
-    shared = len(commonprefix([first, second]))
-    if not shared or max(len(first), len(second)) < _SHORTEST_WORD:
-        return False
-    one, other = first[shared:], second[shared:]
-    swapped = one[1::-1] + one[2:]
-    return one[1:] in (other, other[1:]) or other in (swapped, other[:1] + one)
+    is_long = max(len(first), len(second)) >= _SHORTEST_WORD
+    return is_long and first[0] == second[0] and OSA.distance(first, second) == 1

@@ -7,14 +7,18 @@ from collections.abc import Callable, Container, Iterable
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
 import torch
 
-from fsttta_nav.geometry import Position
-from fsttta_nav.records import Place
+from fsttta_nav.geometry import Floats, Position
+from fsttta_nav.records import Mask, Observation, Place
 from fsttta_nav.settings.learning import MAX_BUILDINGS
 
 MAX_POINTS = 5000  # in one building and frame
-_SAME_POINT = 0.3  # metres
+LONGEST_WAY = 4.0  # metres, between points that are joined because one is in sight of the other
+_SAME_POINT, _PIECE = 0.3, 2.0  # metres
+_KERB, _STAIR_SLOPE = 0.3, 0.8  # the most that a walk can rise: at once, and for each metre
+_STOREY = 1.5  # metres
 
 
 class Passages:
@@ -29,9 +33,8 @@ class Passages:
     def near(self, position: Position, radius: float) -> list[int]:
         """Return the points within a radius, the nearest first."""
         (column, row), span = _cell(position), range(-math.ceil(radius), math.ceil(radius) + 1)
-        numbers = (
-            n for x in span for y in span for n in self._cells.get((column + x, row + y), ())
-        )
+        cells = (self._cells.get((column + x, row + y), ()) for x in span for y in span)
+        numbers = (number for cell in cells for number in cell)
         gaps = sorted((math.dist(self.points[number], position), number) for number in numbers)
         return [number for gap, number in gaps if gap <= radius]
 
@@ -47,6 +50,32 @@ class Passages:
         """Note that the robot can drive straight from each position to the next."""
         for first, second in pairwise([self.point(each) for each in positions]):
             self.link(first, second)
+
+    def join_in_pieces(self, start: Position, end: Position) -> None:
+        """Note a straight way of any length, in pieces that a scan can see the end of."""
+        pieces = math.ceil(math.dist(start, end) / _PIECE)
+        self.join((x, y, z) for x, y, z in np.linspace(start, end, pieces + 1).tolist())
+
+    def in_sight(self, position: Position, can_reach: Callable[[Floats], Mask]) -> list[int]:
+        """Return the nearby points on the same floor that have a clear straight line."""
+        numbers = self.near(position, LONGEST_WAY)
+        positions = np.reshape([self.points[number] for number in numbers], (-1, 3))
+        offsets = positions - position
+        rise = np.minimum(_STOREY, _KERB + _STAIR_SLOPE * np.linalg.norm(offsets[:, :2], axis=1))
+        clear = can_reach(positions) & (np.abs(offsets[:, 2]) <= rise)
+        return [number for number, is_clear in zip(numbers, clear, strict=True) if is_clear]
+
+    def stand(self, seen: Observation) -> int:
+        """Return the robot's point, after joining it to all that it can drive straight to."""
+        position = seen.pose.position
+        here = self.point(position)
+        if seen.can_reach is None:
+            others = [self.point(each.position) for each in seen.candidates]
+        else:
+            others = self.in_sight(position, seen.can_reach)
+        for other in others:
+            self.link(here, other)
+        return here
 
     def link(self, first: int, second: int) -> None:
         """Join two points."""
