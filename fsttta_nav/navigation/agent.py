@@ -9,8 +9,6 @@ from dataclasses import asdict, replace
 from importlib.metadata import version
 from typing import Any
 
-import cv2
-import numpy as np
 import torch
 
 from fsttta_nav import __version__
@@ -25,6 +23,7 @@ from fsttta_nav.navigation.memory.building_map import Memory
 from fsttta_nav.navigation.memory.named_places import NamedPlaces
 from fsttta_nav.navigation.memory.passages import PassageMemory
 from fsttta_nav.navigation.navigator import Navigator
+from fsttta_nav.navigation.observer import Observer
 from fsttta_nav.navigation.prohibitions import Prohibitions
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
 from fsttta_nav.navigation.warm_up import warm_up
@@ -32,28 +31,21 @@ from fsttta_nav.perception.marking import UNMARKED, Marking
 from fsttta_nav.perception.matching import Query
 from fsttta_nav.policy.search.policies import SearchingPolicy
 from fsttta_nav.records import (
-    CloseView,
     Decision,
     Ending,
     Instruction,
     Observation,
-    Picture,
     Place,
     Recognition,
     Sensors,
-    Views,
 )
-from fsttta_nav.sensing.cameras import Panorama, Rig
-from fsttta_nav.sensing.free_space import FreeSpace
+from fsttta_nav.sensing.cameras import Panorama
 from fsttta_nav.sensing.ranging import Clearance, clearance, free_space
-from fsttta_nav.sensing.waypoints import propose
 from fsttta_nav.settings import AgentSettings, parse_settings
 
 _STATE_FORMAT = 3  # docs/formats.md says what each version holds
 _FORGETS = "memory is off, so the map will be forgotten; set `memory` to true"
 _NO_ROUTES = "the policy match follows no routes, so it looks for a place that is like the text"
-_NO_VIEWS = Views(torch.empty(0, 0), np.empty(0), np.empty(0))
-_THUMBNAIL = (32, 16)
 _DEFAULT_THREADS = torch.get_num_threads()  # read before any agent changes it
 
 _log = logging.getLogger(__name__)
@@ -72,9 +64,9 @@ class Agent:
 
     def _assemble(self, settings: AgentSettings) -> None:
         self._device = choose_device(settings.device)
-        self.rig = Rig(settings.camera)
-        self.panorama: Panorama | None = None  # what the latest decision saw
         self._models = models = load_models(settings, self._device)
+        self._observer = Observer(models, settings, self._device)
+        self.rig = self._observer.rig
         policy, self._perception = models.policy, models.perception
         self._learning = make_learning(policy, settings)
         self._memory = Memory(settings.imagination.places)
@@ -166,6 +158,11 @@ class Agent:
         return self._models.targets.understanding if self._models.targets else None
 
     @property
+    def panorama(self) -> Panorama | None:
+        """What the latest decision saw, if it needed the camera."""
+        return self._observer.panorama
+
+    @property
     def notices(self) -> tuple[str, ...]:
         """What whoever gave the present instruction should know of how it was read."""
         avoided = self._prohibitions.notices if self._prohibitions else ()
@@ -183,23 +180,21 @@ class Agent:
     def step(self, sensors: Sensors) -> Decision:
         """Decide at the robot's present place."""
         began = time.perf_counter()
-        space = free_space(sensors, self._waypoints, self.rig)
-        candidates = sensors.candidates if space is None else propose(space, self._waypoints)
-        proposed = time.perf_counter()
-        looks = self._journey is None or bool(self._prohibitions and self._prohibitions.need_views)
-        observation = self._observe(sensors, space, candidates, looks)
+        with_views = not self._journey or bool(self._prohibitions and self._prohibitions.need_views)
+        observed = self._observer.observe(sensors, self._query, with_views)
+        observation = observed.observation
         recognitions: tuple[Recognition, ...] = ()
-        if self._perception and looks:
+        if self._perception and with_views:
             self._perception.learn(observation, self._building)
             recognitions = self._perception.recognize(observation.views, self._building)
         seen = time.perf_counter()
         decision = self._decide(sensors, observation)
-        if space and decision.final and (decision.ending is Ending.BLOCKED or not candidates):
-            detail = "; ".join(filter(None, (decision.detail, space.gaps)))
+        if decision.final and (decision.ending is Ending.BLOCKED or not observation.candidates):
+            detail = "; ".join(filter(None, (decision.detail, observed.gaps)))
             decision = replace(decision, detail=detail)
         self.latencies = {
-            "waypoints": proposed - began,
-            "perception": seen - proposed,
+            "waypoints": observed.waypoint_seconds,
+            "perception": seen - began - observed.waypoint_seconds,
             "policy": time.perf_counter() - seen,
         }
         return replace(decision, reasons=replace(decision.reasons, recognitions=recognitions))
@@ -213,8 +208,7 @@ class Agent:
             return clear
         prohibitions = self._no_prohibitions(building)
         prohibitions.add(avoid)
-        views, thumbnail = self._see(sensors) if prohibitions.need_views else (_NO_VIEWS, None)
-        seen = Observation(sensors.pose, views, (), frame=sensors.frame, thumbnail=thumbnail)
+        seen = self._observer.observe(sensors, None, prohibitions.need_views).observation
         return prohibitions.limit_move(seen, math.copysign(clear.metres, metres))
 
     def note_move(self, start: Position, end: Position, frame: str, building: str = "") -> None:
@@ -333,55 +327,21 @@ class Agent:
         radius = self.description.settings.keep_out_radius
         return Prohibitions(self._models, self.named_places, building, radius)
 
-    def _observe(
-        self, sensors: Sensors, space: FreeSpace | None, candidates: tuple[Place, ...], looks: bool
-    ) -> Observation:
-        views, thumbnail = self._see(sensors) if looks else (_NO_VIEWS, None)
-        if (objects := sensors.objects) is not None:
-            objects = replace(objects, features=objects.features.to(self._device, torch.float32))
-        return Observation(
-            sensors.pose,
-            views,
-            candidates,
-            sensors.place_id if space is None else "",
-            objects,
-            sensors.last_move,
-            None if space is None else space.can_reach,
-            sensors.frame,
-            thumbnail,
-            self._look_closer(sensors, views),
-        )
-
     def _decide(self, sensors: Sensors, seen: Observation) -> Decision:
         where = self._building, seen.frame
         if self._journey:
-            wider = free_space(sensors, self._waypoints, self.rig, outside_is_free=True)
+            wider = None
+            if self._waypoints.source == "scan":
+                wider = free_space(sensors, self._waypoints, self.rig, outside_is_free=True)
             passages, remembered = self._passages.open(*where), self._memory.maps.get(where)
-            return self._journey.step(seen, passages, remembered, wider and wider.can_reach)
+            return self._journey.step(
+                seen, passages, remembered, wider.can_reach if wider else None
+            )
         decision = self._navigator.step(seen, marking=self._marking())
         passages = self._passages.open(*where)
         passages.stand(seen)
         passages.join([seen.pose.position, *(each.position for each in decision.route)])
         return decision
 
-    def _look_closer(self, sensors: Sensors, views: Views) -> CloseView | None:
-        if self._query is None or self.panorama is None:
-            return None
-        return self._models.look_closer(self.panorama.image, sensors.pose.yaw, views, self._query)
-
     def _marking(self) -> Marking:
         return self._perception.marking() if self._perception else UNMARKED
-
-    def _see(self, sensors: Sensors) -> tuple[Views, Any]:
-        """Return the raw views and, from a camera, a thumbnail."""
-        if self._perception is not None:
-            pictures = sensors.pictures if sensors.panorama is None else [Picture(sensors.panorama)]
-            if not pictures:
-                raise InputError("there is no panorama; supply one, or set use_camera to false")
-            self.panorama = seen = self.rig.stitch(pictures)
-            scores = self._perception.score(seen.image, sensors.pose.yaw, seen.covered)
-            return scores, cv2.resize(pictures[0].image, _THUMBNAIL, interpolation=cv2.INTER_AREA)
-        if sensors.views is None:
-            raise InputError("there are no view features; supply them, or set use_camera to true")
-        features = sensors.views.features.to(self._device, torch.float32)
-        return replace(sensors.views, features=features), None

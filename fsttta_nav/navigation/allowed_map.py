@@ -49,7 +49,8 @@ class AllowedMap:
         reach = {name: p for name, (_, p) in self.without_forbidden(here).reach(here).items()}
         allowed = [name for name in reach if not self.broken[name]]
         unseen = [name for name in reach if name not in self._whole.visits]
-        names = [came_from] if came_from in allowed else allowed or unseen
+        certain = [name for name in allowed if name in self._whole.visits]
+        names = [came_from] if came_from in allowed else certain or allowed or unseen
         return reach[names[0]] if names else None
 
     def _add(self, name: str, broken: Broken) -> None:

@@ -34,11 +34,13 @@ class Journey:
     def __init__(self, destination: Position, prohibitions: Prohibitions, budget: int) -> None:
         self._destination, self._prohibitions, self.budget = destination, prohibitions, budget
         self._steps = 0
-        self._looked: set[int] = set()
+        self._stood: set[int] = set()  # allowed points that the robot has looked from
+        self._looked: set[int] = set()  # points from which nothing new would be seen
         self._shut: set[tuple[int, int]] = set()  # ways that were not clear, from their first point
         self._obstacles: list[Pose] = []  # that stopped the robot, though no sensor showed them
         self._broken: dict[int, Broken] = {}
         self._excused: Broken | None = None  # the forbidden places that the robot began in
+        self._tolerated: Broken = frozenset()  # those of them that the next hop may lead into
         self._barred_by: Broken = frozenset()
         self._last: Place | None = None  # the latest allowed place that the robot looked from
         self._hop: Place | None = None
@@ -70,8 +72,9 @@ class Journey:
         self._excused = inside if self._excused is None else self._excused & inside
         self._looked.add(here)
         self._broken[here] = inside
+        self._stood = self._stood - {here} if inside else self._stood | {here}
         if inside - self._excused:
-            return self._go_back(seen, passages, inside)
+            return self._go_back(seen, passages, inside, can_reach_unscanned)
         self._last = Place(position, seen.place_id or f"p{here}")
 
         if self._has_arrived(seen):
@@ -81,11 +84,14 @@ class Journey:
         if self._steps > self.budget:
             gap = self._gap(position)
             return self._end(Ending.STEP_LIMIT, f"{self.budget} hops left it {gap:.1f} m short")
-        if direct := self._direct_hop(seen):
-            return self._drive(direct, aimed=True)
-        hops = self._hops(seen, passages, here, can_reach_unscanned)
-        if hop := self._choose(position, passages, hops, on_graph=seen.can_reach is None):
-            return self._drive(hop)
+        # A robot that began in a forbidden place goes on through it only if nothing else is left.
+        for tolerated in dict.fromkeys([frozenset(), self._excused]):
+            self._tolerated = tolerated
+            if direct := self._direct_hop(seen):
+                return self._drive(direct, aimed=True)
+            hops = self._hops(seen, passages, here, can_reach_unscanned)
+            if hop := self._choose(position, passages, hops, on_graph=seen.can_reach is None):
+                return self._drive(hop)
         cause = f"it found no way to the place, which is {self._gap(position):.1f} m away"
         if self._barred_by:
             cause += f", that keeps out of {listed(self._barred_by)}"
@@ -112,24 +118,23 @@ class Journey:
         else:
             self._obstacles.append(Pose(_along(position, end, _OBSTACLE + _SHORT_OF), 0.0))
 
-    def _go_back(self, seen: Observation, passages: Passages, inside: Broken) -> Decision:
+    def _go_back(
+        self, seen: Observation, passages: Passages, inside: Broken, unscanned: Reachable | None
+    ) -> Decision:
         """Leave a place that has turned out to be forbidden, by the way that the robot came."""
-        position, last = seen.pose.position, self._last
+        position, can_reach = seen.pose.position, unscanned or seen.can_reach
         self._barred_by |= inside
-        for point in passages.near(position, _BESIDE):
-            self._broken[point] = inside
-        if last is None or seen.last_move is MoveResult.BLOCKED or self._steps > self.budget + 1:
-            return self._end(Ending.BLOCKED, f"it could not leave {listed(inside)}")
-        if self._hop is not None:
+        if self._hop is not None and seen.last_move is MoveResult.REACHED:
             self._broken[passages.point(self._hop.position)] = inside
-        if seen.can_reach is None:
-            back = next((p for p in seen.candidates if p.id == last.id), None)
-        else:
-            back = last if _allows(seen.can_reach, position, last.position) else None
-        if back is None or math.dist(position, last.position) < _BESIDE:
-            self._excused, self._steps = inside, self._steps - 1  # so any other way out will do
-            return self.step(seen, passages)
-        return self._drive(back)
+        ways = [each for each in seen.candidates if self._last and each.id == self._last.id]
+        if can_reach is not None:
+            allowed = (p for p in passages.near(position, LONGEST_WAY) if p in self._stood)
+            ways = [*filter(None, [self._last]), *map(passages.place, allowed)]
+            ways = [each for each in ways if _allows(can_reach, position, each.position)]
+            ways = [each for each in ways if math.dist(position, each.position) > _BESIDE]
+        if not ways or seen.last_move is MoveResult.BLOCKED or self._steps > self.budget + 1:
+            return self._end(Ending.BLOCKED, f"it came upon {listed(inside)}, and cannot go back")
+        return self._drive(ways[0])
 
     def _gap(self, position: Position) -> float:
         on_the_floor = abs(position[2] - self._destination[2]) < STOREY
@@ -260,7 +265,7 @@ class Journey:
 
     def _permits(self, broken: Broken) -> bool:
         """Whether a way is allowed. If not, it is noted for the ending's detail."""
-        barring = broken - (self._excused or frozenset())
+        barring = broken - self._tolerated
         self._barred_by |= barring
         return not barring
 

@@ -30,7 +30,7 @@ class Planner:
         self._prohibitions = prohibitions
         self._allowed = self._building  # the same map without its forbidden places
         self._unjudged: set[str] = set()  # places that must be looked at before they are passed
-        self._last_allowed, self._leaving, self._kept_out = "", False, ""
+        self._leaving, self._kept_out = False, ""
         self._decisions_left, self._looks = max_decisions, 0
         self._route: tuple[Place, ...] = ()  # being driven, from the place where it was decided
         self._choice: Choice | None = None
@@ -84,13 +84,14 @@ class Planner:
         judged = AllowedMap(self._building, prohibitions)
         self._allowed, self._unjudged = judged.without_forbidden(here.id), judged.unjudged
         if inside := judged.broken[here.id]:
-            way_out = judged.way_out(here.id, self._last_allowed)
+            arrived = len(self._route) > 1 and self._route[-1].id == here.id
+            way_out = judged.way_out(here.id, self._route[-2].id if arrived else "")
             if way_out is None or self._decisions_left < 0:
                 detail = f"it found no way out of {listed(inside)}"
                 return Choice(here, _NO_OPINION, Ending.BLOCKED, detail=detail)
             return Choice(way_out, _NO_OPINION)
         reach = list(self._allowed.reach(here.id))
-        bordering, self._last_allowed = judged.bordering(reach), here.id
+        bordering = judged.bordering(reach)
         self._kept_out = f"it kept out of {listed(bordering)}" if bordering else ""
         self._search.allowed = set(reach) if bordering else None
         return None
@@ -98,9 +99,7 @@ class Planner:
     def _without_forbidden_ways(self, match: Match) -> Match:
         seen = match.observation
         ways = tuple(p for p in seen.candidates if self._allowed.leads(seen.place_id, p.id))
-        # The search has not heard of the hops out of a forbidden place.
-        blocked_hop = None if self._leaving else match.blocked_hop
-        return replace(match, observation=replace(seen, candidates=ways), blocked_hop=blocked_hop)
+        return replace(match, observation=replace(seen, candidates=ways))
 
     def _is_open(self, seen: Observation, choice: Choice) -> bool:
         """Whether no prohibition has come between the robot and its target."""

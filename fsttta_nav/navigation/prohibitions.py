@@ -182,9 +182,9 @@ class Prohibitions:
         length = min(abs(metres), JUDGED_HOP) if self.need_views else abs(metres)
         (x, y, z), yaw = seen.pose.position, seen.pose.yaw + math.pi * (metres < 0)
         start, end = (x, y, z), (x + length * math.cos(yaw), y + length * math.sin(yaw), z)
-        judgement = self.judge(seen.views)
-        ahead = judgement.towards(start, end) | self.crossed(start, end)
-        if entered := ahead - judgement.inside() - self.around(start):
+        # Looks excuse nothing, since a robot just outside a door seems to be inside the room.
+        ahead = self.judge(seen.views).towards(start, end)
+        if entered := ahead | (self.crossed(start, end) - self.around(start)):
             return Clearance(0.0, f"the move would lead into {listed(entered)}")
         return Clearance(length)
 

@@ -36,7 +36,8 @@ class TextSearch(Search):
             self._start = match.observation
         start = self._start
         if expected or not match.remembers:
-            if match.blocked_hop:
+            # The hops out of a forbidden place are not on this map.
+            if match.blocked_hop and all(each in self._places for each in match.blocked_hop):
                 self._places.block(*match.blocked_hop)
             self._visit(match.observation, act)
         else:  # the search may rest on a wrong memory, so it is thought through again

@@ -23,7 +23,7 @@ class Upgraded:
 def upgrade_state(path: Path, values: dict[str, object]) -> Upgraded:
     """Rewrite a state file for the policy of the settings `values`, keeping the old file beside it.
 
-    Places, passages and reports stay. Adapted weights belong to the old policy, and start afresh.
+    Places, names, passages and reports stay. Adapted weights start afresh.
     """
     with lock_state(path):
         content, old = read_state(path)

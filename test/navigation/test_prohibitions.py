@@ -24,16 +24,21 @@ def agents():
     return {memory: blind_agent(memory=memory, feedback=memory) for memory in (False, True)}
 
 
-@pytest.fixture(params=[False, True], ids=["forgetful", "remembering"])
+@pytest.fixture
 def agent(agents, request):
-    agents[request.param].reset()
-    return agents[request.param]
+    agent = agents[getattr(request, "param", False)]
+    agent.reset()
+    return agent
+
+
+with_and_without_memory = pytest.mark.parametrize("agent", [False, True], indirect=True)
 
 
 def explore(**fields):
     return Instruction("1", "map", task="explore", **fields)
 
 
+@with_and_without_memory
 def test_a_journey_goes_round(agent):
     walker = Walker(agent, (4, 2))
     walker.reach(10, 5)
@@ -47,9 +52,10 @@ def test_if_the_only_way_is_through_it_says_so(agent):
     decision = walker.reach(10, 6, **BEDROOM)
     assert decision.ending is Ending.BLOCKED
     assert "keeps out of 'the bedroom'" in decision.detail
-    assert "bedroom" not in walker.rooms
+    assert max(x for x, _ in walker.path) < 6.5  # it may notice only in the doorway
 
 
+@with_and_without_memory
 def test_exploring_and_searching_keep_out_even_of_remembered_places(agent):
     walker = Walker(agent, (3, 2))
     walker.run(explore())

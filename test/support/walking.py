@@ -55,13 +55,14 @@ class Walker:
         return Sensors(pose, scan=scan, views=views, last_move=last_move)
 
     def views(self):
-        """Show in each direction the room that lies 2 m off, or at the wall if that is nearer."""
+        """Show in each direction the rooms that lie 2 m off, or at the wall if that is nearer."""
         concepts = list(self.agent.description.policy.concepts)
-        depths = np.minimum(ranges_to(self.walls, self.at, YAWS) - 0.05, 2.0)
+        rays = (YAWS[:, None] + np.radians([-15, 0, 15])).ravel()
+        depths = np.minimum(ranges_to(self.walls, self.at, rays) - 0.05, 2.0)
         features = torch.zeros(len(YAWS), len(concepts))
-        for row, yaw, depth in zip(features, YAWS, depths, strict=True):
+        for number, (yaw, depth) in enumerate(zip(rays, depths, strict=True)):
             seen = self.at + depth * np.array([math.cos(yaw), math.sin(yaw)])
-            row[concepts.index(room_at(*seen))] = 1
+            features[number // 3, concepts.index(room_at(*seen))] = 1
         return Views(features, YAWS, 0 * YAWS)
 
     def reach(self, x, y, z=0.0, **fields):

@@ -1,0 +1,80 @@
+"""From one step's raw sensor data to what the navigator is shown of the place."""
+
+import time
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+import torch
+
+from fsttta_nav.errors import InputError
+from fsttta_nav.navigation.loading import Models
+from fsttta_nav.perception.matching import Query
+from fsttta_nav.records import CloseView, Image, Observation, Picture, Sensors, Views
+from fsttta_nav.sensing.cameras import Panorama, Rig
+from fsttta_nav.sensing.ranging import free_space
+from fsttta_nav.sensing.waypoints import propose
+from fsttta_nav.settings import AgentSettings
+
+_NO_VIEWS = Views(torch.empty(0, 0), np.empty(0), np.empty(0))
+_THUMBNAIL = (32, 16)
+
+
+@dataclass(frozen=True)
+class Observed:
+    """An observation, and how it came about."""
+
+    observation: Observation
+    gaps: str  # which of the range sensor's readings were missing, in words
+    waypoint_seconds: float
+
+
+class Observer:
+    """Runs the range sensor's and the camera's data through sensing and perception."""
+
+    def __init__(self, models: Models, settings: AgentSettings, device: torch.device) -> None:
+        self._models, self._waypoints, self._device = models, settings.waypoints, device
+        self.rig = Rig(settings.camera)
+        self.panorama: Panorama | None = None  # of the latest observation
+
+    def observe(self, sensors: Sensors, query: Query | None, with_views: bool) -> Observed:
+        """Observe a place. Without views, no picture is needed and the encoder does not run."""
+        began, self.panorama = time.perf_counter(), None
+        space = free_space(sensors, self._waypoints, self.rig)
+        candidates = sensors.candidates if space is None else propose(space, self._waypoints)
+        waypoint_seconds = time.perf_counter() - began
+        views, thumbnail = self._see(sensors) if with_views else (_NO_VIEWS, None)
+        if (objects := sensors.objects) is not None:
+            objects = replace(objects, features=objects.features.to(self._device, torch.float32))
+        observation = Observation(
+            sensors.pose,
+            views,
+            candidates,
+            sensors.place_id if space is None else "",
+            objects,
+            sensors.last_move,
+            None if space is None else space.can_reach,
+            sensors.frame,
+            thumbnail,
+            self._look_closer(sensors, views, query),
+        )
+        return Observed(observation, space.gaps if space else "", waypoint_seconds)
+
+    def _look_closer(self, sensors: Sensors, views: Views, query: Query | None) -> CloseView | None:
+        if query is None or self.panorama is None:
+            return None
+        return self._models.look_closer(self.panorama.image, sensors.pose.yaw, views, query)
+
+    def _see(self, sensors: Sensors) -> tuple[Views, Image | None]:
+        """Return the raw views and, from a camera, a thumbnail."""
+        if (perception := self._models.perception) is not None:
+            pictures = sensors.pictures if sensors.panorama is None else [Picture(sensors.panorama)]
+            if not pictures:
+                raise InputError("there is no panorama; supply one, or set use_camera to false")
+            self.panorama = seen = self.rig.stitch(pictures)
+            scores = perception.score(seen.image, sensors.pose.yaw, seen.covered)
+            return scores, cv2.resize(pictures[0].image, _THUMBNAIL, interpolation=cv2.INTER_AREA)
+        if sensors.views is None:
+            raise InputError("there are no view features; supply them, or set use_camera to true")
+        features = sensors.views.features.to(self._device, torch.float32)
+        return replace(sensors.views, features=features), None
