@@ -73,7 +73,8 @@ class Observer:
                 raise InputError("there is no panorama; supply one, or set use_camera to false")
             self.panorama = seen = self.rig.stitch(pictures)
             scores = perception.score(seen.image, sensors.pose.yaw, seen.covered)
-            return scores, cv2.resize(pictures[0].image, _THUMBNAIL, interpolation=cv2.INTER_AREA)
+            small = cv2.resize(pictures[0].image, _THUMBNAIL, interpolation=cv2.INTER_AREA)
+            return scores, np.asarray(small, np.uint8)
         if sensors.views is None:
             raise InputError("there are no view features; supply them, or set use_camera to true")
         features = sensors.views.features.to(self._device, torch.float32)

@@ -73,7 +73,7 @@ class TextSearch(Search):
             # A wish to stop that comes only when every way is forbidden is no answer.
             forced = self.allowed is not None and self._wished_to_stop in (None, places.steps)
             if not ranking and (forced or places.visited.sum() == 1):
-                return places.places[places.current], Ending.BLOCKED
+                return self._answer(), Ending.BLOCKED
             done_at = min(self._wished_to_stop or self._budget, self._budget)
             done = not ranking or places.steps >= done_at or decisions_left <= 0
             if not done and ranking[0].id not in known:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,7 +12,9 @@ from fsttta_nav.adaptation.fstta import Fstta
 from fsttta_nav.adaptation.settings import FsttaSettings
 from fsttta_nav.navigation.loading import load_policy
 from fsttta_nav.navigation.memory.building_map import Memory
+from fsttta_nav.navigation.memory.named_places import NamedPlaces
 from fsttta_nav.navigation.navigator import Navigator
+from fsttta_nav.navigation.prohibitions import Prohibitions
 from fsttta_nav.perception.matching import Query
 from fsttta_nav.records import (
     CloseView,
@@ -183,3 +186,60 @@ def test_fstta_adapts_both_norms_of_the_search_network():
     assert method.counts().fast > 0
     for norm, weight in zip(norms, before, strict=True):
         assert not torch.equal(norm.weight, weight)
+
+
+class CorridorWithBedroom(Corridor):
+    """Place 2 is a bedroom, which shows from its neighbours only if its door is open."""
+
+    door_is_open = True
+
+    def observe(self, last_move=MoveResult.REACHED):
+        seen, embeddings = super().observe(last_move), torch.zeros(8, 10, 3, dtype=torch.int8)
+        embeddings[..., 1] = 127
+        facing = {1: [0], 3: [4]} if self.door_is_open else {}
+        embeddings[(facing | {2: [*range(8)]}).get(self.here, []), :, 2] = 20
+        windows = seen.views.windows and replace(seen.views.windows, embeddings=embeddings)
+        return replace(seen, views=replace(seen.views, windows=windows))
+
+    def search(self, avoid=("bedroom",)):
+        """Return the final decision, and each place that the robot passed."""
+        sofa, _, bedroom = (Query("", each, torch.zeros(self.width)) for each in torch.eye(3))
+        models = SimpleNamespace(targets=SimpleNamespace(query=lambda target: bedroom))
+        prohibitions = Prohibitions(models, NamedPlaces(), "", 1.5)
+        prohibitions.add(avoid)
+        instruction, path = Instruction("1", "red sofa", avoid=avoid), [self.here]
+        self.navigator.start(instruction, query=sofa, prohibitions=prohibitions)
+        while True:
+            decision = self.navigator.step(self.observe())
+            path += [int(each.id) for each in decision.route]
+            self.here = path[-1]
+            if decision.final:
+                self.navigator.finish(decision.ending)
+                return decision, path
+
+
+@pytest.mark.parametrize(("door_is_open", "furthest"), [(True, 1), (False, 2)])
+@pytest.mark.parametrize("scores", [[-4, -4, -4, 16], [-4, -4, 16, -4]], ids=["beyond", "inside"])
+def test_a_target_in_or_beyond_a_forbidden_place_is_not_found(scores, door_is_open, furthest):
+    corridor = CorridorWithBedroom(scores)
+    corridor.door_is_open = door_is_open
+    decision, path = corridor.search()
+    assert (decision.ending, max(path)) == (Ending.NOT_FOUND, furthest)
+    assert path[-1] != 2 and decision.detail == "it kept out of 'bedroom'"
+
+
+def test_a_remembered_route_does_not_lead_through_a_forbidden_place():
+    corridor = CorridorWithBedroom([-4, -4, -4, 16], memory=Memory(100))
+    corridor.door_is_open = False
+    assert corridor.search(avoid=())[1] == [0, 1, 2, 3]
+    corridor.here = 0
+    decision, path = corridor.search()
+    assert decision.ending is Ending.NOT_FOUND and max(path) < 2
+
+
+def test_a_blank_camera_cannot_keep_a_prohibition():
+    corridor = CorridorWithBedroom([-4, -4, -4, 16])
+    corridor.blank = {1}
+    decision, path = corridor.search()
+    assert (decision.ending, path) == (Ending.BLOCKED, [0, 1])
+    assert "the camera shows nothing" in decision.detail

@@ -125,10 +125,7 @@ class NamedPlaces:
 
     def load_state_dict(self, state: list[dict[str, Any]]) -> None:
         """Restore what `state_dict` returned. Places that were loaded from a file stay."""
-        saved = [
-            NamedPlace(**each | {"pose": Pose(tuple(each["pose"][:3]), each["pose"][3])})
-            for each in state
-        ]
+        saved = list(map(_restored, state))
         with self._lock:
             before = self._places
             filed = [each for each in before.values() if each.file]
@@ -169,3 +166,9 @@ class NamedPlaces:
 
 def _key(place: NamedPlace) -> _Key:
     return place.building, spoken_key(place.name)
+
+
+def _restored(saved: dict[str, Any]) -> NamedPlace:
+    x, y, z, yaw = saved["pose"]
+    pose = Pose((x, y, z), yaw)
+    return NamedPlace(saved["name"], pose, saved["frame"], saved["building"], saved["file"])
