@@ -7,7 +7,8 @@ from fsttta_nav.language.labels import Reading, Span
 from fsttta_nav.language.words import words_of
 
 _NEGATION = re.compile(
-    r" (dont|not|never|without|no|nicht|nie|nunca|ne|navance\w* pas|non|nao|niet|не|别|不 要|な い で) "
+    r" (dont|not|never|without|no|nicht|nie|nunca|ne|navance\w* pas|non|nao|niet|"
+    "не|别|不 要|な い で) "
 )
 _UNSUPPORTED = {
     "repeat a step; say each one": re.compile(

@@ -87,7 +87,8 @@ def target_in(reading: Reading) -> Target:
         return Target(", ".join(sought))
     if wishes := [span for span in reading.spans if span.role == "wish"]:
         return Target(reading.text[wishes[0].start : wishes[-1].end], is_wish=True)
-    return Target(reading.text, is_wish=reading.kinds["wish"] >= 0.5)
+    is_proposal = not reading.spans and "let's go" in reading.text.lower()
+    return Target(reading.text, is_wish=is_proposal or reading.kinds["wish"] >= 0.5)
 
 
 def _said(reading: Reading, *roles: str) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from fsttta_nav.language.labels import Reading
 from fsttta_nav.language.numbers import spelt_numbers
 from fsttta_nav.language.plan import Follow, Plan
 from fsttta_nav.language.planning import Target, plan_of, target_in
+from fsttta_nav.language.repairs import repaired
 from fsttta_nav.language.stop_words import control_of
 from fsttta_nav.records import MAX_INSTRUCTION_CHARACTERS
 
@@ -90,7 +91,7 @@ class Understanding:
             return None
         from fsttta_nav.language.reader import read
 
-        return read(self._network, text)
+        return repaired(read(self._network, text))
 
 
 def _plain(text: str) -> str:
