@@ -8,6 +8,7 @@
     qos.scan: reliable      # it sends each scan once
     stall_timeout: 1.0      # it stands for two seconds after a collision
     dry_run: true           # it follows `waypoint`, so no real controller is sent a goal
+    understand: false       # a benchmark's instruction is neither split nor refused
     reuse_panoramas: 10000  # a tour shows the same photographs again and again
 
 /**/sim_bridge:

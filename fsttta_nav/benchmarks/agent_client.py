@@ -5,9 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from fsttta_nav.navigation.agent import Agent
+from fsttta_nav.navigation.mission import Mission
+from fsttta_nav.navigation.missions.assignments import Assignment, Performer
+from fsttta_nav.navigation.missions.orders import MissionResult, Order, StepResult
 from fsttta_nav.navigation.motion.poses import NANOSECONDS, StampedPose
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
-from fsttta_nav.navigation.supervisor import Hop, State, Supervisor
+from fsttta_nav.navigation.supervisor import Hop, State
 from fsttta_nav.records import Decision, Ending, Instruction, Sensors, Verdict
 from fsttta_nav.sensing.transforms import Transform
 from fsttta_nav.settings.node import (
@@ -57,7 +60,7 @@ class AgentClient(Protocol):
 
 
 class DirectClient:
-    """Calls an agent in this process, under the supervisor that the node uses."""
+    """Calls an agent in this process, under the mission and the supervisor that the node uses."""
 
     def __init__(self, agent: Agent) -> None:
         self._agent = agent
@@ -69,52 +72,61 @@ class DirectClient:
         self._agent.report(instruction_id, success)
 
     def play(self, instruction: Instruction, world: World, watch: Watcher | None = None) -> Outcome:
-        """Alternate between deciding and moving."""
-        robot = _SimulatedRobot(world)
-        supervisor = robot.supervisor
-        supervisor.start(instruction)
-        self._agent.start(instruction)
-        robot.pass_time(STEP_SECONDS)
-        while supervisor.ending is None:
+        """Pass the instruction to the agent whole, as a mission of one step."""
+        (step,) = self.run(Order(instruction), world, watch).steps
+        return Outcome(step.ending, step.decisions, step.object_id, step.verdict)
+
+    def run(self, order: Order, world: World, watch: Watcher | None = None) -> MissionResult:
+        """Alternate between deciding and moving, until the mission has ended."""
+        robot = _SimulatedRobot(world, self._agent)
+        mission, supervisor = robot.mission, robot.mission.supervisor
+        if refusal := mission.answer(order):
+            return refusal
+        mission.start(order)
+        while robot.result is None:
             if supervisor.state is State.MOVING:
                 robot.make_hop()
-                continue
-            sensors = replace(world.sense(), last_move=supervisor.last_move)
-            supervisor.sensors_ready(sensors.pose)
-            decision = self._agent.step(sensors)
-            if watch is not None:
-                watch(sensors, decision)
-            supervisor.decided(decision)
-            if supervisor.state is State.WAITING:  # it wants to look again
+            elif supervisor.state is State.STANDING or not robot.has_fresh_sensors:
                 robot.pass_time(STEP_SECONDS)
-        self._agent.finish(supervisor.ending)
-        if not supervisor.ending.completed:
-            return Outcome(supervisor.ending, supervisor.decisions)
-        return Outcome(
-            supervisor.ending, supervisor.decisions, decision.object_id, decision.verdict
-        )
+            else:
+                sensors = replace(world.sense(), last_move=supervisor.last_move)
+                supervisor.sensors_ready(sensors.pose)
+                decision, robot.has_fresh_sensors = robot.performer.step(sensors), False
+                if watch is not None:
+                    watch(sensors, decision)
+                supervisor.decided(decision)
+        return robot.result
 
 
 class _SimulatedRobot:
-    """Gives the supervisor the poses and the times that the bridge gives a node."""
+    """A mission's host, with the poses and the times that the bridge gives a node."""
 
-    def __init__(self, world: World) -> None:
-        self._world, self._seconds = world, 0.0
+    def __init__(self, world: World, agent: Agent) -> None:
+        self._world, self._seconds, self.performer = world, 0.0, Performer(agent)
         self._hops: list[Hop] = []  # not yet made
-        limits = SupervisorSettings(stall_timeout=SIMULATED_STALL_TIMEOUT)
-        self.supervisor = Supervisor(self, limits, lambda: self._seconds)
+        self.has_fresh_sensors = False  # time has passed since the latest decision
+        self.result: MissionResult | None = None
+        self.mission = Mission(
+            self,
+            SupervisorSettings(stall_timeout=SIMULATED_STALL_TIMEOUT),
+            lambda: self._seconds,
+            lambda text, building: agent.named_places.find(text, building),
+        )
 
     def pass_time(self, seconds: float) -> None:
-        self._seconds += seconds
+        self._seconds, self.has_fresh_sensors = self._seconds + seconds, True
         transform = Transform(self._world.pose.position, self._world.orientation)
-        self.supervisor.located(StampedPose(round(self._seconds * NANOSECONDS), "map", transform))
-        self.supervisor.tick()
+        pose = StampedPose(round(self._seconds * NANOSECONDS), "map", transform)
+        self.mission.supervisor.located(pose)
+        self.mission.tick()
 
     def make_hop(self) -> None:
         hop = self._hops.pop()
         make_hop(self._world, hop.remaining[0], hop.goal.yaw)
+        if hop.metres:  # a robot backs up without turning round
+            self._world.turn(hop.goal.yaw)
         self.pass_time(STEP_SECONDS)
-        if self.supervisor.state is State.MOVING and not self._hops:  # it has collided
+        if self.mission.supervisor.state is State.MOVING and not self._hops:  # it has collided
             self.pass_time(STANDING_SECONDS)
 
     def drive(self, hop: Hop) -> None:
@@ -123,5 +135,17 @@ class _SimulatedRobot:
     def halt(self) -> None:
         """Do nothing: a simulated move is over at once."""
 
-    def conclude(self, ending: Ending, detail: str) -> None:
-        """Do nothing: the client reads the ending from the supervisor."""
+    def begin_step(self, assignment: Assignment, again: bool) -> None:
+        self.performer.start(assignment)
+
+    def prohibit(self, place: str) -> None:
+        self.performer.prohibit(place)
+
+    def end_step(self, result: StepResult) -> None:
+        self.performer.finish(result.ending)
+
+    def end_mission(self, result: MissionResult) -> None:
+        self.result = result
+
+    def forget_places(self, frame: str) -> None:
+        self.performer.agent.forget_places(frame)

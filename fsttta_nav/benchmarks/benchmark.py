@@ -10,6 +10,7 @@ import numpy as np
 from fsttta_nav.benchmarks.agent_client import AgentClient, Outcome
 from fsttta_nav.benchmarks.reporting.maps import EndPicture, Maps
 from fsttta_nav.benchmarks.scoring.metrics import Truth
+from fsttta_nav.navigation.mission import EXPLORE_TEXT
 from fsttta_nav.navigation.reports import AgentDescription
 from fsttta_nav.records import Instruction
 from fsttta_nav.settings import EvaluationSettings
@@ -78,7 +79,7 @@ class Benchmark(Protocol):
 
 def explore_instruction(navigator_id: str, building: str) -> Instruction:
     """Return the instruction to map a building."""
-    return Instruction(navigator_id, "Explore the building", building=building, task="explore")
+    return Instruction(navigator_id, EXPLORE_TEXT, building=building, task="explore")
 
 
 def episode_orders(

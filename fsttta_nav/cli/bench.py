@@ -13,7 +13,7 @@ from fsttta_nav.cli.over_ros import run_beside_navigator
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import shared_folder
 from fsttta_nav.settings import AgentSettings, NodeSettings, parse_settings
-from fsttta_nav.settings.evaluation import LoadSettings
+from fsttta_nav.settings.evaluation import LoadSettings, MissionBenchSettings
 from fsttta_nav.settings.parsing import split_settings
 from fsttta_nav.settings.studies import NormalizationStudySettings, SpeedSettings
 
@@ -96,6 +96,24 @@ def load(
             lambda process: settings.model_copy(update={"process": process}),
         )
     )
+
+
+@app.command()
+def missions(
+    out: Annotated[str | None, option(MissionBenchSettings, "out")] = None,
+    missions: Annotated[int | None, option(MissionBenchSettings, "missions")] = None,
+    policy: options.Policy = None,
+    device: options.Device = None,
+    overrides: options.Overrides = None,
+) -> None:
+    """Give three-step missions in words, in generated houses, and check where each step ends."""
+    given = {"out": out, "missions": missions, "policy": policy, "device": device}
+    settings, rest = split_settings(MissionBenchSettings, options.gather(overrides, given))
+    agent = parse_settings(AgentSettings, {"waypoints.sees_own_body": False} | rest)
+
+    from fsttta_nav.benchmarks.continuous.house_missions import run_missions
+
+    run_missions(settings, agent)
 
 
 @app.command()

@@ -6,7 +6,14 @@ from enum import Enum
 from typing import Protocol
 
 from fsttta_nav.geometry import wrap, yaw_between
-from fsttta_nav.navigation.motion.hops import Hop, gap_between, has_arrived
+from fsttta_nav.navigation.motion.hops import (
+    MOVE_TOLERANCE,
+    TURN_TOLERANCE,
+    Command,
+    Hop,
+    gap_between,
+    has_arrived,
+)
 from fsttta_nav.navigation.motion.jumps import Drive, JumpDetector
 from fsttta_nav.navigation.motion.poses import NANOSECONDS, REWIND, PoseHistory, StampedPose
 from fsttta_nav.records import Decision, Ending, Instruction, MoveResult, Place, Pose
@@ -19,6 +26,8 @@ _MAX_BLOCKED_MOVES = 3  # in a row
 _FRESH_SECONDS = 0.3  # a robot may have driven on from a pose that is older
 _LEAST_TURN = math.radians(10)
 _TURN_TOLERANCE = math.radians(15)  # Nav2 stops turning within 0.25 radians
+_SETTLING_SECONDS = 2.0  # at rest near an exact hop's goal: the controller will come no closer
+_SLOWEST = 0.05  # metres a second; a long exact move is given the time that this takes
 _DETAILS = {
     Ending.STOPPED: "the policy chose to stop",
     Ending.STEP_LIMIT: "the decisions ran out; this is the best place seen",
@@ -35,6 +44,8 @@ class State(Enum):
     DECIDING = "deciding"
     MOVING = "moving"
     ENDED = "ended"
+    PAUSED = "paused"
+    STANDING = "standing"  # for as long as it was asked to
 
 
 class Robot(Protocol):
@@ -89,6 +100,10 @@ class Supervisor:
         self.poses = PoseHistory()
         self.last_pose: StampedPose | None = None  # however old
         self.not_before = 0  # a stamp; older sensor data shows where the robot used to be
+        self.metres = 0.0  # driven so far, without the jumps
+        self._milestone: Pose | None = None  # up to which the metres are counted
+        self._paused_seconds = 0.0  # of all the pauses that are over
+        self._standing_seconds: float | None = None  # if the instruction is to stand still
         self._jumps = JumpDetector()
         self._pose_input = self._lacking_pose = pose_input
         self._frame: str | None = None  # of the instruction's map, once it has one
@@ -122,15 +137,50 @@ class Supervisor:
         """Whether a halt still waits for a fresh pose."""
         return self._clock() <= self._halt_owed_until
 
-    def start(self, instruction: Instruction, not_before: int = 0) -> None:
-        """Begin an instruction, pre-empting the one in progress."""
+    @property
+    def running_time(self) -> float:
+        """The clock's seconds, less those of every pause."""
+        now = self._state_began if self.state is State.PAUSED else self._clock()
+        return now - self._paused_seconds
+
+    def start(
+        self, instruction: Instruction, not_before: int = 0, *, stand_for: float | None = None
+    ) -> None:
+        """Begin an instruction, pre-empting the one in progress. It may be to stand still."""
         self._read_clock()
         self.end(Ending.PREEMPTED, "a newer instruction took over")
         self.instruction, self.decision, self.ending, self.detail = instruction, None, None, ""
-        self._began, self.last_move, self._blocked_moves = self._clock(), MoveResult.REACHED, 0
-        self.not_before = not_before
+        self._began, self.last_move, self._blocked_moves = self.running_time, MoveResult.REACHED, 0
+        self.not_before, self._standing_seconds = not_before, stand_for
         self.poses.expect_a_step()
-        self._enter(State.WAITING)
+        self._enter(State.WAITING if stand_for is None else State.STANDING)
+
+    def show_ending(self, instruction: Instruction, ending: Ending, detail: str) -> None:
+        """Unless it is busy, show this as the latest instruction and how it ended."""
+        if not self.busy:
+            if self.instruction is None or self.instruction.id != instruction.id:
+                self.decision = None
+            self.instruction, self.ending, self.detail = instruction, ending, detail
+            self._enter(State.ENDED)
+
+    def pause(self) -> None:
+        """Halt, and keep the instruction. Only `pause_timeout` runs until `resume`."""
+        if self.busy and self.state is not State.PAUSED:
+            self.divert()
+            self._enter(State.PAUSED)
+
+    def resume(self) -> None:
+        """Go on after a pause, with a new look, since the robot or its way may have changed."""
+        if self.state is State.PAUSED:
+            if self.last_pose is not None:
+                self.not_before = max(self.not_before, self.last_pose.stamp)
+            self._enter(State.WAITING if self._standing_seconds is None else State.STANDING)
+
+    def divert(self) -> None:
+        """As `look_again`, but the next decision is told that the last was not carried out."""
+        under_way, last_move = self.state in (State.DECIDING, State.MOVING), self.last_move
+        self.look_again()
+        self.last_move = MoveResult.DIVERTED if under_way else last_move
 
     def sensors_missing(self, what: str) -> None:
         """Note why no decision can be made yet."""
@@ -177,8 +227,11 @@ class Supervisor:
         if self.halt_owed:
             self._halt()
         if before and not stepped and self._jumps.observe(before, pose, self._drive, self.settings):
+            self._milestone = None
             self._take_jump(pose)
-        elif self.state is State.MOVING and not self.controller_judges_arrival:
+            return
+        self._count_metres(pose.level, continues=before is not None)
+        if self.state is State.MOVING and not self.controller_judges_arrival:
             self.not_before = pose.stamp
             self.moved(pose.level, pose.stamp / NANOSECONDS)
 
@@ -189,6 +242,10 @@ class Supervisor:
         anchor = self._last_motion
         if not anchor or gap_between(anchor[0], pose)[1 if self._turning else 0] > _STILL:
             self._last_motion = pose, stamp
+        elif self._is_near_an_exact_goal(pose):
+            if stamp - anchor[1] > min(self.settings.stall_timeout, _SETTLING_SECONDS):
+                self._halt()
+                self._measure()
         elif stamp - anchor[1] > self.settings.stall_timeout:
             self._give_up_the_move("the robot stalled")
 
@@ -196,14 +253,19 @@ class Supervisor:
         """Take a controller's word that the hop is over, at `pose`."""
         if self.state is State.MOVING:
             self.not_before = self.last_pose.stamp if self.last_pose else 0
-            if not self._arrives(pose):
+            if self._drive is not None and self._drive.hop.is_exact:
+                if failure:
+                    self._give_up_the_move(failure)
+                else:
+                    self._measure()
+            elif not self._arrives(pose):
                 self._give_up_the_move(
                     failure or "the controller claimed success short of the goal"
                 )
 
     def look_again(self) -> None:
         """Halt, drop the decision in hand, and wait for sensor data. The time limit runs on."""
-        if self.busy:
+        if self.busy and self.state not in (State.PAUSED, State.STANDING):
             if self._drive is not None:
                 self._halt()
             self.last_move = MoveResult.REACHED
@@ -214,24 +276,34 @@ class Supervisor:
         self._read_clock()
         now, limits, moving = self._now, self.settings, self.state is State.MOVING
         waited = f"waited {limits.sensor_timeout:g} s for"
-        if now - self._began > limits.instruction_timeout:
+        elapsed, standing = self.running_time - self._began, self._standing_seconds
+        if self.state is State.PAUSED:
+            if now - self._state_began > limits.pause_timeout:
+                self.end(Ending.TIME_LIMIT, f"paused for more than {limits.pause_timeout:g} s")
+        elif standing is not None:
+            if elapsed >= standing:
+                self.end(Ending.STOPPED, f"waited {standing:g} s")
+        elif elapsed > limits.instruction_timeout:
             self.end(Ending.TIME_LIMIT, f"not done after {limits.instruction_timeout:g} s")
         elif self.state is State.WAITING and now - self._state_began > limits.sensor_timeout:
             self.end(Ending.SENSOR_LOST, f"{waited} {self.waiting_for or 'sensor data'}")
         elif moving and self.last_pose and now - self._located_at > limits.sensor_timeout:
             self.end(Ending.SENSOR_LOST, f"{waited} {self._lacking_pose} while moving")
-        elif moving and self._drive and now - self._state_began > limits.move_timeout:
-            what = "the turn's end" if self._turning else repr(self._drive.hop.remaining[0].id)
-            self.end(Ending.NO_PROGRESS, f"{what} not reached in {limits.move_timeout:g} s")
+        elif moving and self._drive and not (hop := self._drive.hop).is_planned:
+            allowed = limits.move_timeout + abs(hop.metres) / _SLOWEST
+            if now - self._state_began > allowed:
+                what = "the move's end" if hop.is_exact else repr(hop.remaining[0].id)
+                what = "the turn's end" if hop.is_turn else what
+                self.end(Ending.NO_PROGRESS, f"{what} not reached in {allowed:g} s")
 
     def end(self, ending: Ending, detail: str) -> None:
         """End the instruction in progress, if there is one. A failed turn does not undo a find."""
         if not self.busy:
             return
-        turning = self._turning
+        facing = self._facing
         if self._drive is not None:
             self._halt()
-        if turning and ending not in (Ending.CANCELLED, Ending.PREEMPTED):
+        if facing and ending not in (Ending.CANCELLED, Ending.PREEMPTED):
             self._finish(f"the robot could not turn to face it: {detail}")
         else:
             self._conclude(ending, detail)
@@ -239,6 +311,30 @@ class Supervisor:
     @property
     def _turning(self) -> bool:
         return self._drive is not None and self._drive.hop.is_turn
+
+    @property
+    def _facing(self) -> bool:
+        """Whether the robot has arrived, and only turns the right way."""
+        return self._turning and self._drive is not None and not self._drive.hop.is_exact
+
+    def _count_metres(self, pose: Pose, continues: bool) -> None:
+        if self._milestone is None or not continues:
+            self._milestone = pose
+        elif (metres := gap_between(self._milestone, pose)[0]) >= _STILL:  # less may be noise
+            self.metres, self._milestone = self.metres + metres, pose
+
+    def _is_near_an_exact_goal(self, pose: Pose) -> bool:
+        assert self._drive is not None
+        hop = self._drive.hop
+        metres, radians = gap_between(pose, hop.goal)
+        if hop.radians:
+            return radians <= _TURN_TOLERANCE
+        return hop.is_exact and metres <= self.settings.arrival_tolerance
+
+    def _measure(self) -> None:
+        """End an exact hop. The next decision, made at rest, sees how close it came."""
+        self.last_move, self._blocked_moves = MoveResult.REACHED, 0
+        self._enter(State.WAITING)
 
     def _read_clock(self) -> None:
         before, self._now = self._now, self._clock()
@@ -263,7 +359,7 @@ class Supervisor:
         self._jumps.clear()
 
     def _take_jump(self, pose: StampedPose) -> None:
-        if self._turning:
+        if self._facing:
             self.end(Ending.ERROR, "the localisation jumped")
         searching, self._frame = self._frame is not None, None
         self.not_before = max(self.not_before, pose.stamp)
@@ -288,23 +384,32 @@ class Supervisor:
         """Go on if the hop is done at `pose`, and return whether it is."""
         assert self._drive is not None
         hop, tolerance = self._drive.hop, self.settings.arrival_tolerance
-        if hop.is_turn:
+        if hop.is_exact:
+            metres, radians = gap_between(pose, hop.goal)
+            share = radians / TURN_TOLERANCE if hop.is_turn else metres / MOVE_TOLERANCE
+            if done := share <= 0.5:  # the robot will roll on a little
+                self._measure()
+        elif hop.is_turn:
             if done := gap_between(pose, hop.goal)[1] <= _TURN_TOLERANCE:
                 self._finish()
         elif done := has_arrived(self._drive.origin, pose, hop.remaining[0], tolerance):
             self.last_move, self._blocked_moves = MoveResult.REACHED, 0
-            self._go_on(pose, hop.remaining[1:])
+            if hop.is_planned:
+                self._finish()
+            else:
+                self._go_on(pose, hop.remaining[1:])
         return done
 
     def _give_up_the_move(self, cause: str) -> None:
         assert self.decision is not None
-        if self._turning:
+        if self._facing:
             self.end(Ending.NO_PROGRESS, cause)
             return
         self.last_move = MoveResult.BLOCKED
         self._blocked_moves, self._cause = self._blocked_moves + 1, cause
         if self.decision.final:
-            self.end(Ending.BLOCKED, f"the way back to the best place is blocked: {cause}")
+            way = "there" if isinstance(self.decision, Command) else "back to the best place"
+            self.end(Ending.BLOCKED, f"the way {way} is blocked: {cause}")
         elif self._blocked_moves >= _MAX_BLOCKED_MOVES:
             self.end(Ending.NO_PROGRESS, f"{cause} on {_MAX_BLOCKED_MOVES} moves in a row")
         else:
@@ -314,13 +419,19 @@ class Supervisor:
     def _go_on(self, pose: Pose, route: tuple[Place, ...]) -> None:
         assert self.decision is not None
         decision, verdict = self.decision, self.decision.verdict
+        yaw = verdict.yaw if verdict and verdict.found else None
+        if isinstance(decision, Command) and (end := decision.goal) is not None:
+            yaw, amounts = end.yaw, (decision.metres, decision.radians, decision.is_planned)
+            if any(amounts):
+                self._start_hop(pose, Hop(end, route, decision, bool(decision.radians), *amounts))
+                return
         if route:
             goal = Pose(route[0].position, yaw_between(pose.position, route[0].position))
             self._start_hop(pose, Hop(goal, route, decision))
         elif not decision.final:
             self._enter(State.WAITING)
-        elif verdict and verdict.found and abs(wrap(verdict.yaw - pose.yaw)) > _LEAST_TURN:
-            goal = Pose(pose.position, verdict.yaw)
+        elif yaw is not None and abs(wrap(yaw - pose.yaw)) > _LEAST_TURN:
+            goal = Pose(pose.position, yaw)
             self._start_hop(pose, Hop(goal, (Place(pose.position),), decision, is_turn=True))
         else:
             self._finish()
@@ -336,6 +447,11 @@ class Supervisor:
         """End as the final decision says."""
         decision = self.decision
         assert decision is not None and decision.ending is not None
+        if isinstance(decision, Command):
+            cause = self._cause if self._blocked_moves and not decision.ending.completed else ""
+            parts = decision.detail, cause, remark
+            self._conclude(decision.ending, "; ".join(filter(None, parts)))
+            return
         detail = decision.verdict.detail if decision.verdict else _DETAILS[decision.ending]
         if self._blocked_moves and not decision.verdict:
             detail += f", after {self._cause}"
@@ -347,4 +463,6 @@ class Supervisor:
         self._robot.conclude(ending, detail)
 
     def _enter(self, state: State) -> None:
+        if self.state is State.PAUSED:
+            self._paused_seconds += self._clock() - self._state_began
         self.state, self._state_began, self.waiting_for = state, self._clock(), ""

@@ -24,7 +24,10 @@ from fsttta_nav.sensing.images import decode_image, write_png
 
 _SPIN_SECONDS = 0.1
 _MATCH_SECONDS = 0.5  # a server drops its reply to a client that it has not yet discovered
-_DOING = {Status.WAITING: "waiting", Status.DECIDING: "deciding", Status.MOVING: "moving"}
+_DOING = {
+    getattr(Status, name.upper()): name
+    for name in ("waiting", "deciding", "moving", "paused", "standing")
+}
 _ENDINGS = {getattr(Ending, each.name): each.value for each in records.Ending}
 
 
@@ -92,7 +95,7 @@ class _Speaker:
         """Return the verdict behind an ending, if it has one. It may trail the result."""
         deadline = time.monotonic() + _MATCH_SECONDS
         while ending.reason in (Ending.STOPPED, Ending.NOT_FOUND) and time.monotonic() < deadline:
-            if self._verdicts and ending.detail.startswith(self._verdicts[-1].detail):
+            if self._verdicts and self._verdicts[-1].detail in ending.detail:
                 return self._verdicts[-1]
             rclpy.spin_once(self._node, timeout_sec=_SPIN_SECONDS)
         return None

@@ -133,6 +133,16 @@ class ReplaySettings(SettingsModel):
     )
 
 
+class MissionBenchSettings(SettingsModel):
+    """The benchmark of missions."""
+
+    out: Path = Field(Path("runs/missions"), description="The folder for results.json.")
+    missions: int = Field(12, ge=1, le=1000, description="How many missions are run.")
+    first_house: int = Field(
+        0, ge=0, description="The seed of the first house; each mission has the next."
+    )
+
+
 class LoadSettings(SettingsModel):
     """The load benchmark."""
 

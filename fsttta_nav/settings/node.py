@@ -20,6 +20,7 @@ LOCKSTEP = {
     "max_data_age": 0.0,
     "qos.scan": "reliable",
     "stall_timeout": SIMULATED_STALL_TIMEOUT,
+    "understand": False,
 }
 # The parameters that can be changed between instructions.
 ADJUSTABLE = (
@@ -30,6 +31,9 @@ ADJUSTABLE = (
     "move_timeout",
     "instruction_timeout",
     "server_timeout",
+    "mission_timeout",
+    "mission_distance",
+    "pause_timeout",
 )
 MAX_NAME_CHARACTERS = 256  # of an instruction's id, and of a building
 
@@ -50,7 +54,16 @@ class SupervisorSettings(SettingsModel):
         15.0, gt=0, description="Seconds of standing still after which a move counts as blocked."
     )
     move_timeout: float = Field(60.0, gt=0, description="Seconds to reach one waypoint.")
-    instruction_timeout: float = Field(1800.0, gt=0, description="Seconds for one instruction.")
+    instruction_timeout: float = Field(
+        1800.0, gt=0, description="Seconds for one step of a mission, other than a wait."
+    )
+    mission_timeout: float = Field(
+        7200.0, gt=0, description="Seconds for a whole mission, without its pauses."
+    )
+    mission_distance: float = Field(2000.0, gt=0, description="Metres that a mission may drive.")
+    pause_timeout: float = Field(
+        600.0, gt=0, description="Seconds of pause after which a mission is given up."
+    )
     world_frame: Frame = Field(
         "map",
         min_length=1,
@@ -103,6 +116,9 @@ class NodeSettings(AgentSettings, SupervisorSettings):
     server_timeout: float = Field(
         5.0, gt=0, description="Wall-clock seconds for Nav2 to be found and to accept a goal."
     )
+    move_speed: float = Field(
+        0.2, ge=0.05, le=1, description="Metres a second at which Nav2 drives a metric move."
+    )
     pose_source: Literal["odometry", "tf"] = Field(
         "odometry", description="Where the pose, and with it the world frame, comes from."
     )
@@ -124,6 +140,10 @@ class NodeSettings(AgentSettings, SupervisorSettings):
     max_data_age: float = Field(
         5.0, ge=0, description="Seconds by which a stamp may differ from the clock; 0 for any."
     )
+    understand: bool = Field(
+        True, description="Read each text as a plan or a refusal; else only stop words are read."
+    )
+    places_file: str = Field("", description="A YAML file of named places; empty for none.")
     repeat_window: float = Field(
         3.0, ge=0, description="Seconds within which the same text on `instruction` is a repeat."
     )

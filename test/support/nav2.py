@@ -1,4 +1,8 @@
-"""A server that answers `navigate_to_pose` in whichever way a test asks for."""
+"""Stand-ins for Nav2's servers."""
+
+import cmath
+import math
+from functools import partial
 
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
@@ -6,6 +10,8 @@ from rclpy.task import Future
 
 
 class Server:
+    """Answers `navigate_to_pose` in whichever way a test asks for."""
+
     def __init__(self, robot, action):
         self.goals, self.cancelled, self.accepts = [], [], True
         self.result = action.Result()
@@ -38,3 +44,74 @@ class Server:
         self.goals.append(handle)
         getattr(handle, await ending)()
         return self.result
+
+
+class Behaviours:
+    """`spin`, `backup` and `drive_on_heading`, as Nav2's behavior_server runs them on a `Body`.
+
+    Each goes on until it has passed its amount, so it overshoots. Spin slows to no less than
+    0.4 rad/s. BackUp ignores both signs, but DriveOnHeading fails if they differ. A goal that comes
+    while another runs aborts that one. Time runs twice as fast as the clock.
+    """
+
+    CYCLE = 0.1  # seconds
+
+    def __init__(self, robot, body):
+        from nav2_msgs.action import BackUp, DriveOnHeading, Spin
+
+        self._robot, self._body, self._running = robot, body, {}
+        self.goals, self.collision_at = [], math.inf  # the latter is an x in the world
+        self._servers = [
+            ActionServer(
+                robot.node,
+                action,
+                name,
+                partial(self._execute, name, action, collision_code),
+                callback_group=ReentrantCallbackGroup(),
+                cancel_callback=lambda _: CancelResponse.ACCEPT,
+            )
+            for name, action, collision_code in (
+                ("spin", Spin, 703),
+                ("backup", BackUp, 714),
+                ("drive_on_heading", DriveOnHeading, 723),
+            )
+        ]
+        self._cycle = Future(executor=robot.executor)
+        robot.node.create_timer(self.CYCLE / 2, self._tick)
+
+    def _tick(self):
+        cycle, self._cycle = self._cycle, Future(executor=self._robot.executor)
+        cycle.set_result(None)
+
+    async def _execute(self, name, action, collision_code, handle):
+        goal, body, result = handle.request, self._body, action.Result()
+        self.goals.append((name, goal))
+        self._running[name] = handle
+        start, yaw, seconds = body.at, body.yaw, 0.0
+        valid = name != "drive_on_heading" or (goal.target.x > 0) == (goal.speed > 0)
+        while valid and self._running[name] is handle:
+            await self._cycle
+            if handle.is_cancel_requested:
+                handle.canceled()
+                return result
+            if 0 < goal.time_allowance.sec < (seconds := seconds + self.CYCLE):
+                break
+            if name == "spin":
+                left = abs(goal.target_yaw) - abs(body.yaw - yaw)
+            else:
+                left = abs(goal.target.x) - abs(body.at - start)
+            if left < 1e-6:
+                handle.succeed()
+                return result
+            if body.at.real > self.collision_at:
+                if hasattr(result, "error_code"):  # Humble's result has none
+                    result.error_code = collision_code
+                break
+            if name == "spin":
+                rate = min(max(math.sqrt(2 * 3.2 * left), 0.4), 1.0)
+                body.yaw += math.copysign(rate, goal.target_yaw) * self.CYCLE
+            else:
+                speed = -abs(goal.speed) if name == "backup" else goal.speed
+                body.at += cmath.rect(speed * self.CYCLE, body.yaw)
+        handle.abort()
+        return result

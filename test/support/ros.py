@@ -17,7 +17,7 @@ from rclpy.executors import SingleThreadedExecutor
 from sensor_msgs.msg import Image, LaserScan
 from std_msgs.msg import Header, String
 
-from fsttta_nav.action import FollowInstruction
+from fsttta_nav.action import FollowInstruction, RunMission
 from fsttta_nav.msg import Decision, Status, Viewpoint, Waypoint
 from fsttta_nav.records import Pose
 from fsttta_nav.ros import qos
@@ -45,6 +45,8 @@ class Process:
         ]
         for file in parameter_file.split():
             command += ["--params-file", CONFIG / file]
+        if name == "navigator":  # the language model takes seconds to load
+            parameters.setdefault("understand", False)
         for key, value in parameters.items():
             command += ["-p", f"{key}:={value}"]
         self._log = log
@@ -107,6 +109,7 @@ class Robot:
             )
         }
         self.action = ActionClient(node, FollowInstruction, "follow_instruction")
+        self.missions = ActionClient(node, RunMission, "run_mission")
 
     def _recorder(self, topic):
         return lambda message: self.heard[topic].append(message)
@@ -159,6 +162,13 @@ class Robot:
     def send(self, text, **fields):
         goal = FollowInstruction.Goal(text=text, **fields)
         sent = self.action.send_goal_async(goal, self._recorder("feedback"))
+        self.until(sent.done)
+        return sent.result()
+
+    def send_mission(self, *steps, **fields):
+        self.until(self.missions.server_is_ready)
+        goal = RunMission.Goal(steps=steps, **fields)
+        sent = self.missions.send_goal_async(goal, self._recorder("mission feedback"))
         self.until(sent.done)
         return sent.result()
 

@@ -4,7 +4,7 @@ from functools import reduce
 from pathlib import Path
 
 from fsttta_nav.settings import EvaluationSettings, NodeSettings, constraints, declarations
-from fsttta_nav.settings.evaluation import LoadSettings, ReplaySettings
+from fsttta_nav.settings.evaluation import LoadSettings, MissionBenchSettings, ReplaySettings
 from fsttta_nav.settings.studies import NormalizationStudySettings, SpeedSettings
 from fsttta_nav.training.config import TrainingConfig
 
@@ -31,6 +31,7 @@ SECTIONS = {
     "`replay`, which also takes the navigator's settings": ReplaySettings,
     "`bench load`, which also takes the navigator's settings": LoadSettings,
     "`bench speed`, which also takes the agent's settings": SpeedSettings,
+    "`bench missions`, which also takes the agent's settings": MissionBenchSettings,
     "`bench find`": NormalizationStudySettings,
     "`train`": TrainingConfig,
 }

@@ -4,9 +4,26 @@ import math
 from dataclasses import dataclass
 
 from fsttta_nav.geometry import wrap
-from fsttta_nav.records import Decision, Place, Pose
+from fsttta_nav.records import Decision, Ending, Place, Pose
 
 _STOREY = 1.5  # metres of height within which a pose is on a waypoint's floor
+MOVE_TOLERANCE, TURN_TOLERANCE = 0.1, math.radians(5)  # of a move or a turn that was asked for
+
+
+@dataclass(frozen=True)
+class Command(Decision):
+    """A decision that a mission's step dictates. On a final one, `detail` is all that is said."""
+
+    # Where an exact or a planned hop ends. After any other route, only its yaw is taken.
+    goal: Pose | None = None
+    metres: float = 0.0  # of an exact move along the robot's heading; negative is backwards
+    radians: float = 0.0  # of an exact turn; left is positive
+    is_planned: bool = False  # the controller finds its own way to the goal, however far
+
+    @staticmethod
+    def to_end(step: int, ending: Ending, detail: str) -> "Command":
+        """Make the command that ends a step where the robot stands."""
+        return Command(step, (), ending, 1.0, 0.0, detail=detail)
 
 
 @dataclass(frozen=True)
@@ -17,6 +34,15 @@ class Hop:
     remaining: tuple[Place, ...]  # of the decision's route, beginning with this hop
     decision: Decision
     is_turn: bool = False  # the goal, and the one place that remains, are the robot's own position
+    # These three are as in `Command`. An exact hop is followed by a look, which measures it.
+    metres: float = 0.0
+    radians: float = 0.0
+    is_planned: bool = False
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it is a move or a turn by a given amount."""
+        return bool(self.metres or self.radians)
 
 
 def has_arrived(origin: Pose, pose: Pose, target: Place, tolerance: float) -> bool:

@@ -3,9 +3,9 @@
 import heapq
 import math
 from itertools import pairwise
-from operator import methodcaller
 
 from fsttta_nav.errors import InputError
+from fsttta_nav.language.stop_words import control_of
 from fsttta_nav.navigation.motion.poses import NANOSECONDS, StampedPose
 from fsttta_nav.navigation.supervisor import Hop, Supervisor
 from fsttta_nav.records import Ending, Instruction
@@ -14,6 +14,7 @@ from fsttta_nav.ros.bags.contents import Contents, Entry
 from fsttta_nav.ros.bags.scenes import Change, Moment, Scene
 from fsttta_nav.ros.convert.from_messages import read_position
 from fsttta_nav.ros.inputs.synchronizer import AT_REST, Synchronizer
+from fsttta_nav.ros.repeats import RepeatFilter
 from fsttta_nav.settings import NodeSettings
 from fsttta_nav.settings.evaluation import ReplaySettings
 
@@ -34,7 +35,8 @@ class KeyframeSelector:
         self._supervisor = Supervisor(self, settings, lambda: self._time / 1e9, searcher=self)
         self._synchronizer = Synchronizer(settings, self._supervisor)
         self._scenes, self._changes = list[Scene](), list[Change]()
-        self._heard, self._waiting_for = ("", 0), "an instruction before its end"
+        self._repeats = RepeatFilter(settings.repeat_window)
+        self._waiting_for = "an instruction before its end"
 
     def choose(self, inputs: dict[str, list[Entry]]) -> list[Scene]:
         """Go through the entries of all the given topics in time order."""
@@ -69,7 +71,7 @@ class KeyframeSelector:
 
     def forget_places(self, frame: str) -> None:
         """Have the agent forget a frame's places before its next start or decision."""
-        self._changes.append(methodcaller("forget_places", frame))
+        self._changes.append(lambda performer: performer.agent.forget_places(frame))
 
     def restart_search(self) -> None:
         """Begin a new scene with the same text."""
@@ -90,9 +92,9 @@ class KeyframeSelector:
         elif name != topics.INSTRUCTION:
             self._synchronizer.receive(name, message, stepped)
         else:
-            (text, then), self._heard = self._heard, (message.data, self._time)
-            window = self._settings.repeat_window * NANOSECONDS
-            if text != message.data or self._time - then >= window:
+            is_control = control_of(message.data) is not None  # which is no place to look for
+            repeated = self._repeats.is_repeat(message.data, self._time / NANOSECONDS, is_control)
+            if not (repeated or is_control):
                 self._begin(message.data)
 
     def _begin(self, text: str, not_before: int = 0) -> None:

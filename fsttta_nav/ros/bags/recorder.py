@@ -35,14 +35,17 @@ class Recorder:
         self._writer = Writer(self._folder, version=8, storage_plugin=StoragePlugin.MCAP)
         self._writer.open()
         self._connections: dict[str, Any] = {}
+        self._last_event: int | None = None  # its kind
         self.failure = ""
 
     def write(self, topic: str, message: Any) -> None:
         """Add a message at the clock's time, or at the latest so far if the clock went back."""
         if self.failure:
             return
-        if topic == topics.JOURNAL and message.kind == Event.STARTED:
-            self.write(topics.INSTRUCTION, String(data=message.text))  # for `ros2 bag play`
+        if topic == topics.JOURNAL:
+            is_step, self._last_event = self._last_event == Event.ASSIGNED, message.kind
+            if message.kind == Event.HEARD or (message.kind == Event.STARTED and not is_step):
+                self.write(topics.INSTRUCTION, String(data=message.text))  # for `ros2 bag play`
         topic += topics.COMPRESSED if isinstance(message, CompressedImage) else ""
         self._time = max(self._time, self._clock())
         content = serialize_message(message)

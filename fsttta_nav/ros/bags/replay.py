@@ -17,6 +17,7 @@ from fsttta_nav.files import write_atomically, write_json
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.devices import warn_of_fallback
 from fsttta_nav.navigation.loading import earlier_default
+from fsttta_nav.navigation.missions.assignments import Assignment, Performer
 from fsttta_nav.navigation.motion.poses import NANOSECONDS, StampedPose
 from fsttta_nav.navigation.reports import AgentDescription
 from fsttta_nav.navigation.state_file import restore
@@ -117,6 +118,7 @@ class _Run:
         self._contents, self._history = contents, history
         self._settings, self._watch = settings, watch
         self.agent = Agent(settings)
+        self._performer = Performer(self.agent)
         warn_of_fallback(settings.device)
         for _, state in contents.messages(topics.LEARNED_STATE):
             try:
@@ -161,20 +163,31 @@ class _Run:
     def _play_scene(
         self, scene: Scene, snapshots: Iterator[Snapshot]
     ) -> Iterator[ReplayedDecision]:
-        agent, followed, steps = self.agent, True, 0
+        agent, performer, followed, steps = self.agent, self._performer, True, 0
+        assignment = scene.assignment or Assignment(scene.instruction)
         self._catch_up(scene.before)
-        agent.start(scene.instruction)
+        try:
+            performer.start(assignment)
+        except InputError as error:  # such as a prohibition that this policy cannot honour
+            self._failure = one_line(error)
+            self._contents.storage.warn(f"a step could not be begun: {self._failure}")
+            for _ in scene.moments:
+                next(snapshots)
+            self._catch_up([*(c for m in scene.moments for c in m.before), *scene.before_the_end])
+            return
+        agrees: bool | None = None
         ends = [*(moment.snapshot.pose.stamp for moment in scene.moments[1:]), scene.end_stamp]
         for moment, until in zip(scene.moments, ends, strict=False):
             snapshot = next(snapshots)
             self._catch_up(moment.before)
-            if steps == agent.decision_limit:  # the drive outlasts it
-                agent.finish(scene.ending)
-                agent.start(scene.instruction)
+            # A drive may outlast the decisions. A mission's step was recorded as it was decided.
+            if steps == agent.decision_limit and not (scene.assignment and agrees):
+                performer.finish(scene.ending)
+                performer.start(assignment)
             began = time.perf_counter()
             try:
                 last_move = moment.last_move if followed else MoveResult.DIVERTED
-                decision = agent.step(snapshot.sensors(self._settings.camera, last_move))
+                decision = performer.step(snapshot.sensors(self._settings.camera, last_move))
             except InputError as error:
                 self._failure, followed = one_line(error), False
                 self._contents.storage.warn(f"a decision could not be made: {self._failure}")
@@ -204,12 +217,12 @@ class _Run:
                 self._watch(scene.instruction.id, decision, snapshot.pose, agent)
             yield replayed
         self._catch_up(scene.before_the_end)
-        agent.finish(scene.ending)
+        performer.finish(scene.ending)
 
     def _catch_up(self, changes: Sequence[Change]) -> None:
         for change in changes:
             with suppress(InputError):  # the node refused a report too, or feedback is now off
-                change(self.agent)
+                change(self._performer)
 
 
 def _per_cent(answers: list[bool | None]) -> float | None:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from fsttta_nav.navigation.agent import Agent
+from fsttta_nav.navigation.missions.assignments import Assignment, Performer
 from fsttta_nav.records import Ending, Instruction, MoveResult
 from fsttta_nav.ros.inputs.snapshot import Snapshot
 
-Change = Callable[[Agent], None]  # such as a reset, or an operator's report
+Change = Callable[[Performer], object]  # such as a reset, or an operator's report
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Moment:
 
 @dataclass
 class Scene:
-    """One instruction."""
+    """One instruction, or one step of a mission."""
 
     instruction: Instruction
     number: int = 0  # where in the storage the journal has its start
@@ -35,6 +35,7 @@ class Scene:
     end_stamp: float = math.inf  # nanoseconds
     before: Sequence[Change] = ()
     before_the_end: Sequence[Change] = ()
+    assignment: Assignment | None = None  # of a mission's step
 
 
 class Timeline:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from operator import methodcaller
 from typing import Any
 
 from fsttta_nav.errors import InputError
+from fsttta_nav.navigation.missions.assignments import Assignment
 from fsttta_nav.navigation.motion.poses import StampedPose
 from fsttta_nav.records import Ending, Instruction, MoveResult
 from fsttta_nav.ros import topics
@@ -16,6 +16,9 @@ from fsttta_nav.ros.convert.from_messages import nanoseconds_of, read_ending, re
 from fsttta_nav.ros.inputs.snapshot import Snapshot
 from fsttta_nav.settings import NodeSettings
 from fsttta_nav.settings.evaluation import ReplaySettings
+
+# As in msg/Event.msg. An older bag brings its own definition of the message, which lacks these.
+_HEARD, _ASSIGNED, _PROHIBITED, _UNNAMED, _DIVERTED = range(7, 12)
 
 
 def write_script(contents: Contents, settings: NodeSettings, replay: ReplaySettings) -> list[Scene]:
@@ -33,6 +36,7 @@ def write_script(contents: Contents, settings: NodeSettings, replay: ReplaySetti
         scenes = _from_journal(contents, journal, inputs)
         if replay.instruction:
             for scene in scenes:
+                scene.assignment = None
                 scene.instruction = replace(
                     scene.instruction, text=replay.instruction, token_ids=()
                 )
@@ -76,12 +80,19 @@ def _from_journal(
     timelines = {name: _timeline(contents, name, entries) for name, entries in inputs.items()}
     scenes: list[Scene] = []
     between: list[Change] = []
+    assignment, diverted = None, False  # what was said of the next start, and of the next look
     for entry, event in journal:
-        if event.kind == event.STARTED:
+        if event.kind == _HEARD:
+            continue
+        if event.kind == _ASSIGNED:
+            assignment = Assignment.from_json(event.text)
+        elif event.kind == _DIVERTED:
+            diverted = True
+        elif event.kind == event.STARTED:
             tokens = tuple(map(int, event.token_ids))
             instruction = Instruction(event.instruction_id, event.text, tokens, event.building)
             scenes.append(Scene(instruction, entry.number, ending=Ending.PREEMPTED, before=between))
-            between = []
+            scenes[-1].assignment, assignment, between = assignment, None, []
         elif not scenes and event.kind in (event.LOOKED, event.ENDED):
             continue  # the recording began in the middle of an instruction
         elif event.kind == event.ENDED:
@@ -90,6 +101,8 @@ def _from_journal(
         elif event.kind != event.LOOKED:
             between.append(_change(event))
         else:
+            last_move = MoveResult.BLOCKED if event.blocked else MoveResult.REACHED
+            last_move, diverted = MoveResult.DIVERTED if diverted else last_move, False
             stamps = {each.topic: nanoseconds_of(each.stamp) for each in event.inputs}
             found = {
                 name: timeline.find(stamps.get(name, time_of(event)), entry.number)
@@ -102,7 +115,6 @@ def _from_journal(
                 continue
             pose = StampedPose(time_of(event), event.header.frame_id, read_pose(event.pose))
             mounts = {each.topic: read_pose(each.mount) for each in event.inputs if each.has_mount}
-            last_move = MoveResult.BLOCKED if event.blocked else MoveResult.REACHED
             scenes[-1].moments.append(
                 Moment(Snapshot(pose, found, mounts), entry.number, last_move, before=between)
             )
@@ -122,7 +134,12 @@ def _timeline(contents: Contents, topic: str, entries: list[Entry]) -> Timeline:
 
 def _change(event: Any) -> Change:
     if event.kind == event.RESET:
-        return methodcaller("reset")
+        return lambda performer: performer.agent.reset()
     if event.kind == event.UNMAPPED:
-        return methodcaller("forget_places", event.header.frame_id or None)
-    return methodcaller("report", event.instruction_id, event.kind == event.SUCCEEDED)
+        return lambda performer: performer.agent.forget_places(event.header.frame_id or None)
+    if event.kind == _PROHIBITED:
+        return lambda performer: performer.prohibit(event.text)
+    if event.kind == _UNNAMED:
+        return lambda performer: performer.agent.named_places.forget(event.text, event.building)
+    success = event.kind == event.SUCCEEDED
+    return lambda performer: performer.agent.report(event.instruction_id, success)

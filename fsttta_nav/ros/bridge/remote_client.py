@@ -15,11 +15,11 @@ from rclpy.node import Node
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
-from fsttta_nav.action import FollowInstruction
+from fsttta_nav.action import FollowInstruction, RunMission
 from fsttta_nav.benchmarks.agent_client import Outcome, Watcher
 from fsttta_nav.benchmarks.scoring.metrics import Truth
 from fsttta_nav.errors import InputError, one_line
-from fsttta_nav.msg import Decision, Event, Verdict, Waypoint
+from fsttta_nav.msg import Decision, Event, Step, Verdict, Waypoint
 from fsttta_nav.navigation.motion.hops import has_arrived
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
 from fsttta_nav.records import Ending, Instruction, Sensors
@@ -36,6 +36,7 @@ from fsttta_nav.srv import ReportOutcome
 _ARRIVAL_TOLERANCE = SupervisorSettings().arrival_tolerance
 _ANSWER_SECONDS = 30.0  # for what a live navigator answers at once
 _RETRY_SECONDS = 2.0
+_STEPS = {"find": Step.FIND, "follow": Step.FOLLOW, "explore": Step.EXPLORE}
 
 _log = logging.getLogger(__name__)
 
@@ -54,6 +55,7 @@ class RemoteClient:
         self._waypoints: deque[Waypoint] = deque()
         self._configurations: deque[String] = deque(maxlen=1)
         self._action = ActionClient(node, FollowInstruction, topics.FOLLOW_INSTRUCTION)
+        self._missions = ActionClient(node, RunMission, topics.RUN_MISSION)
         self._reset = node.create_client(Trigger, topics.RESET_STATE)
         self._report = node.create_client(ReportOutcome, topics.REPORT_OUTCOME)
         self._events: deque[Event] = deque(maxlen=1)
@@ -108,7 +110,7 @@ class RemoteClient:
 
     def play(self, instruction: Instruction, world: World, watch: Watcher | None = None) -> Outcome:
         """Start the instruction as a goal, and follow the waypoints until its result comes."""
-        if instruction.task != "auto" or instruction.avoid:
+        if instruction.task != "auto" and instruction.task not in _STEPS:
             raise InputError(f"the task {instruction.task!r} cannot be sent; run it without ROS")
         deadline = time.monotonic() + self._settings.episode_timeout
         self._waypoints.clear()
@@ -175,6 +177,7 @@ class RemoteClient:
             # Other subscribers, such as a recorder, must not pass for the navigator.
             return (
                 self._action.server_is_ready()
+                and self._missions.server_is_ready()
                 and self._reset.service_is_ready()
                 and all(
                     publisher.get_subscription_count()
@@ -188,14 +191,18 @@ class RemoteClient:
         return description
 
     def _send_goal(self, instruction: Instruction) -> Any:
-        goal = FollowInstruction.Goal(
-            text=instruction.text,
-            id=instruction.id,
-            building=instruction.building,
-            token_ids=instruction.token_ids,
-            not_before=to_messages.stamp_of(self._robot.time),
-        )
-        sent = self._action.send_goal_async(goal)
+        text, stamp = instruction.text, to_messages.stamp_of(self._robot.time)
+        shared = {"id": instruction.id, "building": instruction.building, "not_before": stamp}
+        if instruction.task == "auto" and not instruction.avoid:
+            goal = FollowInstruction.Goal(text=text, token_ids=instruction.token_ids, **shared)
+            sent = self._action.send_goal_async(goal)
+        else:
+            mission = RunMission.Goal(avoid=instruction.avoid, **shared)
+            if kind := _STEPS.get(instruction.task):
+                mission.steps = [Step(kind=kind, text="" if kind == Step.EXPLORE else text)]
+            else:
+                mission.text = text
+            sent = self._missions.send_goal_async(mission)
         if not self._wait(sent.done, _ANSWER_SECONDS) or not sent.result().accepted:
             raise InputError(
                 f"the navigator did not accept instruction {instruction.id!r}; "
@@ -214,14 +221,12 @@ class RemoteClient:
         if not waypoint.is_final and (stalled or len(waypoint.route) == 1):
             self._sense(world)
 
-    def _outcome(
-        self, result: FollowInstruction.Result, instruction: Instruction, watch: Watcher | None
-    ) -> Outcome:
+    def _outcome(self, result: Any, instruction: Instruction, watch: Watcher | None) -> Outcome:
         ending = from_messages.read_ending(result.ending)
         if ending is Ending.ERROR:  # a direct run stops here too
             raise InputError(f"instruction {instruction.id!r} failed: {result.ending.detail}")
         self._adaptation = from_messages.read_updates(result.updates)
-        outcome = Outcome(ending, result.decisions, result.object_id or None)
+        outcome = Outcome(ending, result.decisions, getattr(result, "object_id", "") or None)
         if outcome.finished:
             self._show(watch)
         if self._recorder is not None:

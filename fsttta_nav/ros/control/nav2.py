@@ -1,5 +1,6 @@
-"""Handing moves to Nav2's `navigate_to_pose` action, without ever waiting on it."""
+"""Handing moves to Nav2's actions, without ever waiting on them."""
 
+import math
 import time
 import uuid
 from collections.abc import Callable
@@ -8,7 +9,8 @@ from functools import partial
 from typing import Any
 
 from action_msgs.msg import GoalStatus
-from geometry_msgs.msg import PoseStamped
+from builtin_interfaces.msg import Duration
+from geometry_msgs.msg import Point, PoseStamped
 from rclpy.action import ActionClient
 from rclpy.action.client import ClientGoalHandle
 from rclpy.node import Node
@@ -16,10 +18,18 @@ from unique_identifier_msgs.msg import UUID
 
 from fsttta_nav.errors import InputError
 from fsttta_nav.records import Ending
-from fsttta_nav.ros.topics import NAVIGATE_TO_POSE as ACTION
+from fsttta_nav.ros.topics import BACK_UP, DRIVE_ON_HEADING, NAVIGATE_TO_POSE, SPIN
 
 _POSE_SECONDS = 0.2  # after a result, for the pose at which the robot stopped to arrive
-_ERRORS = {  # the constants of Nav2's FollowPath and ComputePathToPose actions
+_TYPES = {
+    NAVIGATE_TO_POSE: "NavigateToPose",
+    SPIN: "Spin",
+    BACK_UP: "BackUp",
+    DRIVE_ON_HEADING: "DriveOnHeading",
+}
+# A behaviour gives up by itself after twice the time that it should take, and this much more.
+_SPARE_SECONDS, _SLOWEST_SPIN = 10, 0.4  # the latter in radians a second
+_ERRORS = {  # the constants of FollowPath, ComputePathToPose and the three behaviours, in Jazzy
     101: "invalid controller",
     102: "the controller's TF error",
     103: "invalid path",
@@ -35,11 +45,16 @@ _ERRORS = {  # the constants of Nav2's FollowPath and ComputePathToPose actions
     206: "goal occupied",
     207: "planner timed out",
     208: "no valid path",
+    **dict.fromkeys((701, 711, 721), "timed out"),
+    **dict.fromkeys((702, 712, 722), "the behaviour's TF error"),
+    **dict.fromkeys((703, 714, 723), "collision ahead"),
+    **dict.fromkeys((713, 724), "invalid input"),
 }
 
 
 @dataclass(eq=False)
 class _Move:
+    action: str
     goal: Any
     id: UUID
     deadline: float  # for the server to be there, and to have accepted
@@ -59,14 +74,15 @@ class Nav2Controller:
         give_up: Callable[[Ending, str], None],
     ) -> None:
         try:
-            from nav2_msgs.action import NavigateToPose
+            from nav2_msgs import action
         except ImportError as error:
             raise InputError(
                 "the controller nav2 needs the ROS package nav2_msgs; "
                 "install it, or set controller to goal_pose"
             ) from error
-        self._goal_type = NavigateToPose.Goal
-        self._client = ActionClient(node, NavigateToPose, ACTION)
+        kinds = {name: getattr(action, kind) for name, kind in _TYPES.items()}
+        self._goal_types = {name: kind.Goal for name, kind in kinds.items()}
+        self._clients = {name: ActionClient(node, kind, name) for name, kind in kinds.items()}
         self._timeout, self._ended, self._give_up = timeout, ended, give_up
         self._move: _Move | None = None
         self._unanswered: set[Any] = set()  # the futures of goals and of cancellations
@@ -76,15 +92,23 @@ class Nav2Controller:
         """Whether the server has answered every request."""
         return not self._unanswered
 
-    def problem(self) -> str:
+    def problem(self, action: str = NAVIGATE_TO_POSE) -> str:
         """Say why a goal would not be driven to."""
-        return "" if self._client.server_is_ready() else f"there is no {ACTION} server"
+        return "" if self._clients[action].server_is_ready() else f"there is no {action} server"
 
     def send(self, goal: PoseStamped) -> None:
         """Start a move."""
-        identity = UUID(uuid=list(uuid.uuid4().bytes))
-        self._move = _Move(self._goal_type(pose=goal), identity, time.monotonic() + self._timeout())
-        self.tick()
+        self._start(NAVIGATE_TO_POSE, pose=goal)
+
+    def manoeuvre(self, metres: float, radians: float, speed: float) -> None:
+        """Start a turn by `radians`, or else a straight move, by one of Nav2's behaviours."""
+        seconds = abs(metres) / speed + abs(radians) / _SLOWEST_SPIN
+        allowance = Duration(sec=math.ceil(2 * seconds) + _SPARE_SECONDS)
+        if radians:
+            self._start(SPIN, target_yaw=radians, time_allowance=allowance)
+        else:  # BackUp makes both numbers negative by itself
+            action, target = BACK_UP if metres < 0 else DRIVE_ON_HEADING, Point(x=abs(metres))
+            self._start(action, target=target, speed=speed, time_allowance=allowance)
 
     def halt(self, here: PoseStamped | None) -> None:
         """Cancel the move. It is done by id, since the acceptance may be late or lost."""
@@ -102,21 +126,28 @@ class Nav2Controller:
                 self._move = None
                 self._ended(move.outcome[1])
             return
-        problem = self.problem()
+        problem = self.problem(move.action)
         if not problem and not move.sent:
             move.sent, move.deadline = True, now + self._timeout()
-            answer = self._await(self._client.send_goal_async(move.goal, goal_uuid=move.id))
+            client = self._clients[move.action]
+            answer = self._await(client.send_goal_async(move.goal, goal_uuid=move.id))
             answer.add_done_callback(partial(self._on_answer, move))
         elif not problem and move.accepted:
             move.deadline = now + self._timeout()
         elif now > move.deadline:
-            cause = problem or f"the {ACTION} server did not answer"
+            cause = problem or f"the {move.action} server did not answer"
             self._give_up(Ending.ERROR, f"{cause} after {self._timeout():g} s; is Nav2 running?")
 
     def close(self) -> None:
-        """Remove the client, unless it may yet have to cancel a goal that is accepted late."""
+        """Remove the clients, unless one may yet have to cancel a goal that is accepted late."""
         if self.settled:
-            self._client.destroy()
+            for client in self._clients.values():
+                client.destroy()
+
+    def _start(self, action: str, **fields: Any) -> None:
+        identity, goal = UUID(uuid=list(uuid.uuid4().bytes)), self._goal_types[action](**fields)
+        self._move = _Move(action, goal, identity, time.monotonic() + self._timeout())
+        self.tick()
 
     def _await(self, future: Any) -> Any:
         self._unanswered.add(future)
@@ -124,7 +155,7 @@ class Nav2Controller:
         return future
 
     def _cancel(self, move: _Move) -> None:
-        self._await(ClientGoalHandle(self._client, move.id, None).cancel_goal_async())
+        self._await(ClientGoalHandle(self._clients[move.action], move.id, None).cancel_goal_async())
 
     def _on_answer(self, move: _Move, answer: Any) -> None:
         handle = answer.result()
@@ -136,7 +167,9 @@ class Nav2Controller:
             handle.get_result_async().add_done_callback(partial(self._on_result, move))
         else:
             self._move = None
-            self._give_up(Ending.ERROR, f"the {ACTION} server rejected the goal; is Nav2 active?")
+            self._give_up(
+                Ending.ERROR, f"the {move.action} server rejected the goal; is Nav2 active?"
+            )
 
     def _on_result(self, move: _Move, answer: Any) -> None:
         if move is not self._move:

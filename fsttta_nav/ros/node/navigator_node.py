@@ -15,7 +15,6 @@ from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackRet
 from fsttta_nav.errors import InputError, one_line
 from fsttta_nav.navigation.devices import warn_of_fallback
 from fsttta_nav.navigation.loading import release_memory
-from fsttta_nav.records import Ending
 from fsttta_nav.ros.node.bond import form_bond
 from fsttta_nav.ros.node.servers import Servers
 from fsttta_nav.ros.node.task_runner import TaskRunner
@@ -118,7 +117,7 @@ class NavigatorNode(LifecycleNode):
         """End the instruction in progress, and take no more."""
         self.servers.shut()
         if self._runner is not None:
-            self._runner.supervisor.end(Ending.CANCELLED, why)
+            self._runner.cancel(why)
         if self._break_bond is not None:
             self._break_bond()
             self._break_bond = None

@@ -13,6 +13,8 @@ from visualization_msgs.msg import MarkerArray
 from fsttta_nav import msg, records
 from fsttta_nav.msg import Status, Waypoint
 from fsttta_nav.navigation.agent import Agent
+from fsttta_nav.navigation.memory.named_places import NamedPlace
+from fsttta_nav.navigation.missions.orders import StepResult
 from fsttta_nav.navigation.motion.poses import StampedPose
 from fsttta_nav.navigation.reports import AgentDescription
 from fsttta_nav.navigation.supervisor import Hop, Supervisor
@@ -20,12 +22,12 @@ from fsttta_nav.records import Decision, Place
 from fsttta_nav.ros import qos, topics
 from fsttta_nav.ros.bags.recorder import Recorder
 from fsttta_nav.ros.convert import to_messages
-from fsttta_nav.ros.convert.markers import marker_array
+from fsttta_nav.ros.convert.markers import marker_array, named_place_markers
 from fsttta_nav.ros.node.worker import Worker
 from fsttta_nav.sensing.preview import draw_preview
 
 _STATUS, _MARKERS, _PREVIEW, _DIAGNOSTICS = "status", "markers", "preview", "/diagnostics"
-_UNRECORDED = (_STATUS, _MARKERS, _PREVIEW, _DIAGNOSTICS)
+_UNRECORDED = (_STATUS, _MARKERS, _PREVIEW, _DIAGNOSTICS, topics.NAMED_PLACES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,7 @@ class Outputs:
 
     def __init__(self, node: Node, recorder: Recorder | None = None) -> None:
         self._node, self._recorder = node, recorder
+        self._shown_places: list[NamedPlace] = []
         self._publishers = {
             name: node.create_publisher(kind, name, quality)
             for kind, name, quality in (
@@ -57,6 +60,7 @@ class Outputs:
                 (Status, _STATUS, qos.QUEUED),
                 (String, topics.CONFIGURATION, qos.LATCHED),
                 (MarkerArray, _MARKERS, qos.LATCHED),
+                (MarkerArray, topics.NAMED_PLACES, qos.LATCHED),
                 (Image, _PREVIEW, qos.LATCHED),
                 (DiagnosticArray, _DIAGNOSTICS, qos.QUEUED),
             )
@@ -107,26 +111,36 @@ class Outputs:
         """Show what the policy sees."""
         self._publish(_PREVIEW, to_messages.image_message(image, self._now()))
 
-    def move(self, instruction_id: str, hop: Hop, pose: StampedPose) -> None:
+    def show_places(self, places: list[NamedPlace], frame: str) -> None:
+        """Draw the named places, if they have changed."""
+        if places != self._shown_places:
+            self._shown_places = places
+            self._publish(topics.NAMED_PLACES, named_place_markers(places, frame))
+
+    def move(self, instruction_id: str, hop: Hop, pose: StampedPose, is_last_step: bool) -> None:
         """Announce one hop."""
         waypoint = _waypoint(instruction_id, hop.decision, pose)
+        waypoint.is_final &= is_last_step
         waypoint.action, waypoint.pose = Waypoint.MOVE, to_messages.level_pose_message(hop.goal)
         waypoint.route = list(map(to_messages.place_message, hop.remaining))
         self._publish(topics.WAYPOINT, waypoint)
 
-    def conclude(self, instruction_id: str, supervisor: Supervisor) -> None:
-        """Announce the end, with the verdict of a search that has run its course."""
-        ending, decision, pose = supervisor.ending, supervisor.decision, supervisor.last_pose
-        assert ending is not None
-        self.journal(to_messages.ended_event(instruction_id, ending, supervisor.detail, pose))
-        if pose is None:
-            return
-        waypoint = _waypoint(instruction_id, decision, pose)
-        waypoint.action, waypoint.is_final = Waypoint.STOP, True
-        self._publish(topics.WAYPOINT, waypoint)
-        if ending.completed and decision and decision.verdict:
-            verdict = to_messages.verdict_message(decision.verdict, instruction_id, waypoint.header)
-            self._publish(topics.VERDICT, verdict)
+    def end_step(self, instruction_id: str, result: StepResult) -> None:
+        """Announce a step's end, with the verdict of a search that has run its course."""
+        pose, verdict = result.pose, result.verdict
+        self.journal(to_messages.ended_event(instruction_id, result.ending, result.detail, pose))
+        if pose and verdict:
+            header = to_messages.header_of(pose)
+            self._publish(
+                topics.VERDICT, to_messages.verdict_message(verdict, instruction_id, header)
+            )
+
+    def stand_still(self, instruction_id: str, supervisor: Supervisor) -> None:
+        """Announce a pause, or the mission's end."""
+        if (pose := supervisor.last_pose) is not None:
+            waypoint = _waypoint(instruction_id, supervisor.decision, pose)
+            waypoint.action, waypoint.is_final = Waypoint.STOP, not supervisor.busy
+            self._publish(topics.WAYPOINT, waypoint)
 
     def report(self, supervisor: Supervisor, worker: Worker) -> Status:
         """Publish the status, and return it."""

@@ -13,52 +13,69 @@ from rclpy.task import Future
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
-from fsttta_nav.action import FollowInstruction
+from fsttta_nav.action import FollowInstruction, RunMission
 from fsttta_nav.errors import InputError
+from fsttta_nav.language.plan import Control, Pause, Plan, Resume
+from fsttta_nav.msg import Updates
+from fsttta_nav.navigation.missions.orders import MissionResult, Order
 from fsttta_nav.records import Ending, Instruction
 from fsttta_nav.ros import qos, topics
-from fsttta_nav.ros.convert.from_messages import nanoseconds_of, read_ending, read_goal
-from fsttta_nav.ros.convert.to_messages import ending_message
+from fsttta_nav.ros.convert.from_messages import read_ending
+from fsttta_nav.ros.convert.missions import named_place_message
+from fsttta_nav.ros.node.goals import feedback_message, read_order, result_message
+from fsttta_nav.ros.node.listener import Task
 from fsttta_nav.ros.node.state_saver import StateSaver, Then
-from fsttta_nav.ros.node.task_runner import Task, TaskRunner
+from fsttta_nav.ros.node.task_runner import TaskRunner
+from fsttta_nav.ros.repeats import RepeatFilter
 from fsttta_nav.settings.node import MAX_NAME_CHARACTERS
-from fsttta_nav.srv import ReportOutcome
+from fsttta_nav.srv import ForgetPlace, ListPlaces, ReportOutcome
 
-# Humble counts it from a goal's acceptance, so it must be well over `instruction_timeout`.
-_RESULT_KEPT_SECONDS = 3600
+# Humble counts it from a goal's acceptance, so it must be well over `mission_timeout`.
+_RESULT_KEPT_SECONDS = 3 * 3600
+_INACTIVE = "the navigator is not active"
 
 _log = logging.getLogger(__name__)
 
 
 class Servers:
-    """The `follow_instruction` action, the `instruction` topic and the services."""
+    """The two actions, the `instruction` topic and the services."""
 
     def __init__(self, node: Node) -> None:
         self._node = node
         self._runner: TaskRunner | None = None  # set while the node is active
-        self._repeat_window = 0.0
-        self._last_text, self._last_heard, self._followed = "", 0.0, False
+        self._repeats, self._followed = RepeatFilter(0.0), False
         self._numbers = count(1)
         self._goals: dict[bytes, tuple[Task | None, Future]] = {}
         waits = ReentrantCallbackGroup()  # these await the worker without blocking the others
-        self._server = ActionServer(
-            node,
-            FollowInstruction,
-            topics.FOLLOW_INSTRUCTION,
-            self._await_result,
-            callback_group=waits,
-            goal_callback=self._admit,
-            handle_accepted_callback=self._on_goal,
-            cancel_callback=self._on_cancel,
-            result_timeout=_RESULT_KEPT_SECONDS,
-        )
+        self._servers = [
+            ActionServer(
+                node,
+                kind,
+                name,
+                self._await_result,
+                callback_group=waits,
+                goal_callback=self._admit,
+                handle_accepted_callback=self._on_goal,
+                cancel_callback=self._on_cancel,
+                result_timeout=_RESULT_KEPT_SECONDS,
+            )
+            for kind, name in (
+                (FollowInstruction, topics.FOLLOW_INSTRUCTION),
+                (RunMission, topics.RUN_MISSION),
+            )
+        ]
         node.create_subscription(String, topics.INSTRUCTION, self._on_text, qos.QUEUED)
         node.create_service(Trigger, topics.STOP, self._stop)
-        node.create_service(Trigger, topics.RESET_STATE, self._reset, callback_group=waits)
-        node.create_service(Trigger, topics.SAVE_STATE, self._save, callback_group=waits)
-        node.create_service(
-            ReportOutcome, topics.REPORT_OUTCOME, self._report, callback_group=waits
-        )
+        node.create_service(Trigger, topics.PAUSE, lambda *_: self._control(Pause()))
+        node.create_service(Trigger, topics.RESUME, lambda *_: self._control(Resume()))
+        node.create_service(ListPlaces, topics.LIST_PLACES, self._list_places)
+        for kind, name, callback in (
+            (Trigger, topics.RESET_STATE, self._reset),
+            (Trigger, topics.SAVE_STATE, self._save),
+            (ReportOutcome, topics.REPORT_OUTCOME, self._report),
+            (ForgetPlace, topics.FORGET_PLACE, self._forget_place),
+        ):
+            node.create_service(kind, name, callback, callback_group=waits)
 
     @property
     def answering(self) -> bool:
@@ -67,69 +84,69 @@ class Servers:
 
     def open(self, runner: TaskRunner) -> None:
         """Start passing requests to `runner`."""
-        # What was repeated while the node was inactive has not been followed yet.
-        self._last_text = self._last_text if self._followed else ""
-        self._runner, self._repeat_window = runner, runner.settings.repeat_window
+        if not self._followed:  # what was repeated while the node was inactive is still new
+            self._repeats = RepeatFilter(0.0)
+        self._runner, self._repeats.window = runner, runner.settings.repeat_window
 
     def shut(self) -> None:
         """Refuse requests from now on."""
         self._runner = None
 
     def _on_text(self, message: String) -> None:
-        now = time.monotonic()
-        repeated = message.data == self._last_text and now - self._last_heard < self._repeat_window
-        self._last_text, self._last_heard = message.data, now
-        if repeated:
+        runner, text = self._runner, message.data
+        is_control = runner is not None and runner.listener.is_control(text)
+        if self._repeats.is_repeat(text, time.monotonic(), is_control):
             return
-        self._followed = self._runner is not None
-        if self._runner is None:
-            _log.warning("an instruction was ignored, because the navigator is not active")
+        self._followed = runner is not None
+        if runner is None:
+            _log.warning("an instruction was ignored, because %s", _INACTIVE)
             return
-        building = self._runner.settings.building
         try:
-            instruction = Instruction(str(next(self._numbers)), message.data, (), building)
+            instruction = Instruction(str(next(self._numbers)), text, (), runner.settings.building)
         except InputError as error:
             _log.warning("%s", error)
             return
-        self._runner.follow(Task(instruction))
+        runner.listener.hear(Task(Order(instruction)))
 
-    def _admit(self, goal: FollowInstruction.Goal) -> GoalResponse:
+    def _admit(self, goal: Any) -> GoalResponse:
         if self._runner is None:
-            _log.warning("a goal was rejected, because the navigator is not active")
+            _log.warning("a goal was rejected, because %s", _INACTIVE)
             return GoalResponse.REJECT
         return GoalResponse.ACCEPT
 
     def _on_goal(self, handle: Any) -> None:
         assert self._runner is not None
-        goal, result, task = handle.request, Future(executor=self._node.executor), None
+        goal, answer = handle.request, Future(executor=self._node.executor)
+        self._goals[_key(handle)] = None, answer
+        handle.execute()
         try:
             number = "" if goal.id else str(next(self._numbers))
-            task = Task(
-                read_goal(goal, number, self._runner.settings.building),
-                nanoseconds_of(goal.not_before),
-                lambda status: handle.publish_feedback(FollowInstruction.Feedback(status=status)),
-                result.set_result,
-            )
+            task = Task(read_order(goal, number, self._runner.settings.building))
         except InputError as error:
             _log.warning("a goal was refused: %s", error)
             # Accepted and then aborted, because a rejection could not say why.
-            result.set_result(
-                FollowInstruction.Result(ending=ending_message(Ending.ERROR, str(error)))
-            )
-        goal.text, goal.id, goal.building, goal.token_ids = "", "", "", []  # rclpy keeps the goal
-        self._goals[_key(handle)] = task, result
-        handle.execute()
-        if task is not None:
-            self._runner.follow(task)
+            refusal = MissionResult(Ending.ERROR, str(error))
+            answer.set_result(result_message(goal, "", refusal, Updates()))
+            return
+        name = task.order.instruction.id
+        task.on_result = lambda *outcome: answer.set_result(result_message(goal, name, *outcome))
+        task.on_feedback = lambda *news: handle.publish_feedback(
+            feedback_message(goal, task.order, *news)
+        )
+        self._goals[_key(handle)] = task, answer
+        self._runner.listener.hear(task)
 
     def _on_cancel(self, handle: Any) -> CancelResponse:
         task, _ = self._goals.get(_key(handle), (None, None))
-        if self._runner is None or task is None or task is not self._runner.task:
+        if self._runner is None or task is None:
             return CancelResponse.REJECT
-        self._runner.supervisor.end(Ending.CANCELLED, "the client cancelled it")
+        if task is self._runner.task:
+            self._runner.mission.end(Ending.CANCELLED, "the client cancelled it")
+        elif not self._runner.listener.withdraw(task, Ending.CANCELLED, "the client cancelled it"):
+            return CancelResponse.REJECT
         return CancelResponse.ACCEPT
 
-    async def _await_result(self, handle: Any) -> FollowInstruction.Result:
+    async def _await_result(self, handle: Any) -> Any:
         result = await self._goals[_key(handle)][1]
         del self._goals[_key(handle)]
         if handle.is_cancel_requested:
@@ -141,16 +158,45 @@ class Servers:
         return result
 
     def _stop(self, request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-        if self._runner is None or self._runner.task is None:
+        if self._runner is None or not self._runner.cancel("the stop service was called"):
             return Trigger.Response(success=True, message="no instruction was running")
-        self._runner.supervisor.end(Ending.CANCELLED, "the stop service was called")
         return Trigger.Response(success=True, message="the instruction was cancelled")
+
+    def _control(self, step: Control) -> Trigger.Response:
+        response = Trigger.Response(success=False, message=_INACTIVE)
+
+        def answer(result: MissionResult, updates: Updates) -> None:
+            response.success, response.message = result.ending is Ending.STOPPED, result.detail
+
+        if self._runner is not None:
+            order = Order(Instruction(str(next(self._numbers)), step.do), Plan((step,)))
+            self._runner.listener.hear(Task(order, on_result=answer))
+        return response
+
+    def _list_places(
+        self, request: ListPlaces.Request, response: ListPlaces.Response
+    ) -> ListPlaces.Response:
+        if self._runner is None:
+            return ListPlaces.Response(success=False, message=_INACTIVE)
+        places = list(map(named_place_message, self._runner.named_places.all()))
+        return ListPlaces.Response(success=True, message=f"{len(places)} places", places=places)
+
+    async def _forget_place(
+        self, request: ForgetPlace.Request, response: ForgetPlace.Response
+    ) -> ForgetPlace.Response:
+        if max(len(request.name), len(request.building)) > MAX_NAME_CHARACTERS:
+            refusal = f"a name and a building have at most {MAX_NAME_CHARACTERS} characters each"
+            return ForgetPlace.Response(success=False, message=refusal)
+        error = await self._ask(
+            lambda saver, then: saver.forget_name(request.name, request.building, then)
+        )
+        return ForgetPlace.Response(success=not error, message=error or "forgotten")
 
     async def _reset(
         self, request: Trigger.Request, response: Trigger.Response
     ) -> Trigger.Response:
         if self._runner is not None:
-            self._runner.supervisor.end(Ending.CANCELLED, "the learned state was reset")
+            self._runner.cancel("the learned state was reset")
         error = await self._ask(StateSaver.reset)
         return Trigger.Response(success=not error, message=error or "back to the source weights")
 
@@ -171,7 +217,7 @@ class Servers:
     async def _ask(self, request: Callable[[StateSaver, Then], None]) -> str | None:
         """Wait for the worker to carry out a request, and return why it failed, if it did."""
         if self._runner is None:
-            return "the navigator is not active"
+            return _INACTIVE
         done = Future(executor=self._node.executor)
         request(self._runner.state_saver, done.set_result)
         return (await done).error

@@ -39,6 +39,14 @@ def resume(agent: Agent, settings: NodeSettings) -> bool:
     return True
 
 
+def load_places(agent: Agent, settings: NodeSettings) -> None:
+    """Add the named places of `places_file`, if there is one."""
+    if settings.places_file:
+        path = Path(settings.places_file).expanduser()
+        for notice in agent.named_places.load(path, settings.world_frame, settings.building):
+            _log.warning("%s", notice)
+
+
 class StateSaver:
     """Queues each change to the worker, in the journal's order, and saves after it."""
 
@@ -58,9 +66,14 @@ class StateSaver:
 
     def forget_places(self, frame: str) -> None:
         """Drop all that is tied to a position in a frame."""
-        if self._settings.memory or self._settings.feedback:
-            self._outputs.journal(Event(header=Header(frame_id=frame), kind=Event.UNMAPPED))
-            self._worker.submit(lambda agent: agent.forget_places(frame))
+        self._outputs.journal(Event(header=Header(frame_id=frame), kind=Event.UNMAPPED))
+        self._worker.submit(lambda agent: agent.forget_places(frame))
+
+    def forget_name(self, name: str, building: str, then: Then) -> None:
+        """Drop a named place; without a building, in the one that the settings name."""
+        building = building or self._settings.building
+        event = Event(kind=Event.UNNAMED, text=name, building=building)
+        self._change(event, lambda agent: agent.named_places.forget(name, building), then)
 
     def save(self, then: Then | None = None) -> None:
         """Write the state file, if there is one. A failure stops nothing, but is shown."""
@@ -83,7 +96,7 @@ class StateSaver:
 
         self._worker.submit(lambda agent: self._write(agent) if self.failure else None, say)
 
-    def _change(self, event: Event, change: Callable[[Agent], None], then: Then) -> None:
+    def _change(self, event: Event, change: Callable[[Agent], object], then: Then) -> None:
         def job(agent: Agent) -> None:
             change(agent)
             try:

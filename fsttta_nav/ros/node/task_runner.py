@@ -1,10 +1,10 @@
-"""Turns messages into the supervisor's events, and its commands into messages and agent's jobs."""
+"""Turns messages into the mission's events, and its commands into messages and agent's jobs."""
 
 import logging
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,14 +12,17 @@ from typing import Any
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
-from fsttta_nav.action import FollowInstruction
 from fsttta_nav.errors import InputError
-from fsttta_nav.msg import Status
+from fsttta_nav.language.understanding import Understanding
+from fsttta_nav.msg import Event
 from fsttta_nav.navigation.agent import Agent
+from fsttta_nav.navigation.mission import Mission
+from fsttta_nav.navigation.missions.assignments import Assignment, Performer
+from fsttta_nav.navigation.missions.orders import MissionResult, StepResult
 from fsttta_nav.navigation.motion.poses import NANOSECONDS
 from fsttta_nav.navigation.state_file import state_bytes
-from fsttta_nav.navigation.supervisor import Hop, State, Supervisor
-from fsttta_nav.records import Decision, Ending, Instruction
+from fsttta_nav.navigation.supervisor import Hop, State
+from fsttta_nav.records import Decision, Ending, MoveResult
 from fsttta_nav.ros import topics
 from fsttta_nav.ros.bags.recorder import Recorder
 from fsttta_nav.ros.control.goal_topic import GoalTopic
@@ -27,9 +30,10 @@ from fsttta_nav.ros.control.nav2 import Nav2Controller
 from fsttta_nav.ros.convert import to_messages
 from fsttta_nav.ros.inputs.subscriptions import Subscriptions
 from fsttta_nav.ros.inputs.synchronizer import Synchronizer
+from fsttta_nav.ros.node.listener import Listener, Task
 from fsttta_nav.ros.node.monitor import Monitor
 from fsttta_nav.ros.node.outputs import Illustration, Outputs
-from fsttta_nav.ros.node.state_saver import StateSaver, lock, resume
+from fsttta_nav.ros.node.state_saver import StateSaver, load_places, lock, resume
 from fsttta_nav.ros.node.worker import Reply, Worker
 from fsttta_nav.settings import NodeSettings
 
@@ -39,28 +43,19 @@ _JUMPED = "the localisation jumped, so the search starts again from here"
 _log = logging.getLogger(__name__)
 
 
-@dataclass(eq=False)
-class Task:
-    """An instruction, and whom to tell about it."""
-
-    instruction: Instruction
-    not_before: int = 0  # nanoseconds; sensor data stamped earlier is ignored
-    on_feedback: Callable[[Status], None] = lambda status: None
-    on_result: Callable[[FollowInstruction.Result], None] = lambda result: None
-
-
 class TaskRunner:
-    """The supervisor's `Robot` and `Searcher`. Every method runs on the callback thread."""
+    """The mission's `Host`. Every method runs on the callback thread."""
 
     def __init__(self, node: Node, settings: NodeSettings, bag: Path | None = None) -> None:
         self._node, self.settings = node, settings
-        self.supervisor = Supervisor(
+        self.mission = Mission(
             self,
             settings,
             lambda: self._now() / NANOSECONDS,
-            searcher=self,
+            lambda text, building: self.named_places.find(text, building),
             pose_input=f"a new message on {settings.topics.odometry}",
         )
+        self.supervisor = self.mission.supervisor
         self.task: Task | None = None
         self._attempt = object()  # replaced whenever the agent's work becomes stale
         self._notices: tuple[str, ...] = ()
@@ -77,13 +72,16 @@ class TaskRunner:
             agent = Agent(settings)
             agent.warm_up()
             resumed = resume(agent, settings)
+            load_places(agent, settings)
+            self.named_places, self._performer = agent.named_places, Performer(agent)
+            parts.callback(delattr, self, "_performer")  # so that the models' memory is freed
             self.description, self._recorder = agent.description, None
             problems = {"controller": self._controller_problem}
             if bag is not None:
                 self._recorder = recorder = Recorder(bag, self._now)
                 parts.callback(recorder.close)
                 problems["recorder"] = lambda: recorder.failure
-                if resumed:
+                if resumed or settings.places_file:
                     recorder.write_state(state_bytes(agent))
             self.outputs = Outputs(node, self._recorder)
             parts.callback(self.outputs.close)
@@ -91,6 +89,15 @@ class TaskRunner:
             parts.callback(self.worker.close)
             self.state_saver = StateSaver(settings, self.worker, self.outputs)
             parts.callback(self.state_saver.close)
+            self.listener = Listener(
+                node,
+                _understanding(agent, settings),
+                agent.understanding is not None,
+                agent.description.threads,
+                self._obey,
+                self._answer,
+            )
+            parts.callback(self.listener.close)
             problems["state"] = lambda: self.state_saver.failure
             monitor = Monitor(
                 settings, self._synchronizer, subscriptions, self.worker, self.outputs, problems
@@ -117,7 +124,7 @@ class TaskRunner:
 
     def close(self) -> None:
         """End the task, wait for the worker, and remove all topics."""
-        self.supervisor.end(Ending.CANCELLED, "the navigator is shutting down")
+        self.cancel("the navigator is shutting down")
         self._parts.close()
 
     def adjust(self, settings: NodeSettings) -> None:
@@ -134,19 +141,23 @@ class TaskRunner:
             self.outputs.describe(self.description)
         self.settings = self.supervisor.settings = settings
 
-    def follow(self, task: Task) -> None:
-        """Begin a task, pre-empting the one in progress."""
-        self.supervisor.start(task.instruction, task.not_before)
-        _log.info("instruction %r: %.200r", task.instruction.id, task.instruction.text)
-        self.task, self._notices, self._began = task, (), time.monotonic()
-        self._start_agent(task.instruction)
+    def cancel(self, why: str) -> bool:
+        """End the mission, and all that is yet to be read. Return whether there was any."""
+        anything = self.listener.withdraw(None, Ending.CANCELLED, why) or self.task is not None
+        self.mission.end(Ending.CANCELLED, why)
+        return anything
 
     def drive(self, hop: Hop) -> None:
         """Carry out the supervisor's move."""
         pose = self.supervisor.last_pose
         assert self.task is not None and pose is not None
-        self.outputs.move(self.task.instruction.id, hop, pose)
-        if self._controller and not self.settings.dry_run:
+        name = self.task.order.instruction.id
+        self.outputs.move(name, hop, pose, self.mission.is_on_its_last_step)
+        if self._controller is None or self.settings.dry_run:
+            return
+        if hop.is_exact and isinstance(self._controller, Nav2Controller):
+            self._controller.manoeuvre(hop.metres, hop.radians, self.settings.move_speed)
+        else:
             self._controller.send(to_messages.goal_message(pose.frame, hop.goal))
 
     def halt(self) -> None:
@@ -155,46 +166,101 @@ class TaskRunner:
         if self._controller and not self.settings.dry_run:
             self._controller.halt(pose and to_messages.goal_message(pose.frame, pose.level))
 
-    def conclude(self, ending: Ending, detail: str) -> None:
-        """Announce the end, close the agent's task, and give the result."""
-        task, self.task, self._attempt = self.task, None, object()
-        assert task is not None
+    def begin_step(self, assignment: Assignment, again: bool) -> None:
+        """Hand an assignment to the worker."""
+
+        def start(agent: Agent) -> tuple[str, ...]:
+            if attempt is not self._attempt:
+                return ()  # it was pre-empted before its turn
+            self._performer.start(assignment)
+            return self._performer.notices
+
+        if again:
+            _log.warning(_JUMPED)
+            self._notify((_JUMPED,))
+        self._attempt = attempt = object()
+        self._synchronizer.begin()
+        assert self.task is not None
+        if self.task.order.plan is not None or assignment.instruction.avoid:
+            self._journal(Event.ASSIGNED, assignment.to_json())
+        self.outputs.journal(to_messages.started_event(assignment.instruction))
+        self.worker.submit(start, partial(self._on_reply, attempt, self._notify))
+
+    def prohibit(self, place: str) -> None:
+        """Add a prohibition to the worker's assignment."""
+
+        def add(agent: Agent) -> tuple[str, ...]:
+            self._performer.prohibit(place)
+            return self._performer.notices
+
+        self._journal(Event.PROHIBITED, place)
+        self.worker.submit(add, partial(self._on_reply, self._attempt, self._notify))
+
+    def end_step(self, result: StepResult) -> None:
+        """Announce a step's end, and close the worker's assignment."""
+        assert self.task is not None
+        self._attempt = object()
         if self._controller:
             self._controller.halt(None)  # Nav2 may still be at work on a hop that has arrived
-        name, decision = task.instruction.id, self.supervisor.decision
-        self.outputs.conclude(name, self.supervisor)
+        self.outputs.end_step(self.task.order.instruction.id, result)
+        self.worker.submit(lambda agent: self._performer.finish(result.ending))
+
+    def end_mission(self, result: MissionResult) -> None:
+        """Announce the end, give the result, and save what was learned."""
+        task, self.task = self.task, None
+        assert task is not None
+        name, ending = task.order.instruction.id, result.ending
+        self.outputs.stand_still(name, self.supervisor)
         self.outputs.report(self.supervisor, self.worker)
         level = logging.INFO if ending.completed else logging.WARNING
-        _log.log(level, "instruction %r ended, %s: %s", name, ending.value, detail)
-        result = FollowInstruction.Result(
-            ending=to_messages.ending_message(ending, "; ".join([detail, *self._notices])),
-            decisions=self.supervisor.decisions,
-        )
-        if ending.completed and decision is not None:
-            result.object_id = decision.object_id or ""
-
-        def answer(reply: Reply | None = None) -> None:
-            result.updates = to_messages.updates_message(self.worker.adaptation)
-            task.on_result(result)
-
+        _log.log(level, "instruction %r ended, %s: %s", name, ending.value, result.detail)
+        result = replace(result, detail="; ".join([result.detail, *self._notices]))
         # Whoever interrupts must not have to wait for a decision that is still being made.
-        interrupted = ending in (Ending.CANCELLED, Ending.PREEMPTED)
-        self.worker.submit(lambda agent: agent.finish(ending), None if interrupted else answer)
-        if interrupted:
-            answer()
-        if decision is not None:
+        if ending in (Ending.CANCELLED, Ending.PREEMPTED):
+            self._answer(task, result)
+        else:
+            self.worker.submit(lambda agent: None, lambda reply: self._answer(task, result))
+        if result.decisions:
             self.state_saver.save()
 
     def forget_places(self, frame: str) -> None:
         """Drop what the agent remembers by position in a frame that has moved."""
+        self.named_places.forget_frame(frame)  # at once, as the next step may ask for one
         self.state_saver.forget_places(frame)
 
-    def restart_search(self) -> None:
-        """Begin the agent's instruction again, after a jump."""
+    def _obey(self, task: Task) -> None:
+        """Act on a task that has been read."""
+        order, was_paused = task.order, self.supervisor.state is State.PAUSED
+        name, text = order.instruction.id, order.instruction.text
+        if (result := self.mission.answer(order)) is None:
+            self.mission.end(Ending.PREEMPTED, "a newer instruction took over")
+        _log.info("instruction %r: %.200r", name, text)
+        if order.plan is not None and order.is_spoken:
+            self.outputs.journal(Event(kind=Event.HEARD, instruction_id=name, text=text))
+            _log.info("it was read as %.500s", order.plan.to_json())
+        if result is None:
+            self.task, self._notices, self._began = task, (), time.monotonic()
+            left_out = order.plan.left_out if order.plan else ()
+            self._notify(tuple(f'left out: "{part}"' for part in left_out))
+            self.mission.start(order)
+        elif result.ending is not Ending.STOPPED:
+            _log.warning("instruction %r was refused: %s", name, result.detail)
+            self.outputs.notify(f'"{text:.100}" was refused: {result.detail}')
+        if task.starts_paused:
+            self.supervisor.pause()
+        if self.task and self.supervisor.state is State.PAUSED and not (was_paused and result):
+            self.outputs.stand_still(self.task.order.instruction.id, self.supervisor)
+        if result is not None:
+            self._report()
+            self._answer(task, result)
+
+    def _answer(self, task: Task, result: MissionResult) -> None:
+        task.on_result(result, to_messages.updates_message(self.worker.adaptation))
+
+    def _journal(self, kind: int, text: str) -> None:
         assert self.task is not None
-        _log.warning(_JUMPED)
-        self._notify((_JUMPED,))
-        self._start_agent(self.task.instruction)
+        name = self.task.order.instruction.id
+        self.outputs.journal(Event(kind=kind, instruction_id=name, text=text))
 
     def _connect_controller(self, settings: NodeSettings) -> None:
         calls_nav2 = settings.controller == "nav2" and not settings.dry_run
@@ -203,7 +269,7 @@ class TaskRunner:
                 self._node,
                 lambda: self.settings.server_timeout,
                 self._on_move_end,
-                self.supervisor.end,
+                self._give_up,
             )
         elif self._controller is None and settings.controller == "goal_pose":
             self._controller = GoalTopic(self._node)
@@ -214,24 +280,16 @@ class TaskRunner:
             return "this is a dry run, and sends no goal"
         return self._controller.problem()
 
+    def _give_up(self, ending: Ending, detail: str) -> None:
+        # A failed turn does not undo a find, but a cancellation ends all the steps.
+        (self.mission if ending is Ending.CANCELLED else self.supervisor).end(ending, detail)
+
     def _on_move_end(self, failure: str) -> None:
         assert self.supervisor.last_pose is not None
         self.supervisor.move_ended(self.supervisor.last_pose.level, failure)
 
     def _now(self) -> int:
         return int(self._node.get_clock().now().nanoseconds)
-
-    def _start_agent(self, instruction: Instruction) -> None:
-        def start(agent: Agent) -> tuple[str, ...]:
-            if attempt is not self._attempt:
-                return ()  # it was pre-empted before its turn
-            agent.start(instruction)
-            return agent.notices
-
-        self._attempt = attempt = object()
-        self._synchronizer.begin()
-        self.outputs.journal(to_messages.started_event(instruction))
-        self.worker.submit(start, partial(self._on_reply, attempt, self._notify))
 
     def _on_reply(self, attempt: object, use: Callable[[Any], None], reply: Reply) -> None:
         if attempt is self._attempt and reply.error is not None:
@@ -248,17 +306,18 @@ class TaskRunner:
     def _tick(self) -> None:
         if not self._now() and time.monotonic() - self._began > self.settings.sensor_timeout:
             silent = "use_sim_time is set, but nothing has come on /clock"
-            self.supervisor.end(Ending.SENSOR_LOST, silent)
+            self.mission.end(Ending.SENSOR_LOST, silent)
         if self._controller:
             self._controller.tick()
         self._try_to_decide()
-        self.supervisor.tick()
+        self.mission.tick()
+        self.outputs.show_places(self.named_places.all(), self.settings.world_frame)
         self._report()
 
     def _report(self) -> None:
         status = self.outputs.report(self.supervisor, self.worker)
         if self.task is not None:
-            self.task.on_feedback(status)
+            self.task.on_feedback(status, self.mission.step_number)
 
     def _receive(self, topic: str, message: Any) -> None:
         try:
@@ -281,18 +340,20 @@ class TaskRunner:
             self.supervisor.sensors_missing(snapshot)
             return
         self.supervisor.sensors_ready(snapshot.pose.level)
-        name, last_move = self.task.instruction.id, self.supervisor.last_move
+        name, last_move = self.task.order.instruction.id, self.supervisor.last_move
         illustrate = self.outputs.illustration_wanted
         if self._recorder is not None:
             for topic, message in snapshot.messages.items():
                 self._recorder.write(topic, message)
+        if last_move is MoveResult.DIVERTED:
+            self.outputs.journal(Event(kind=Event.DIVERTED, instruction_id=name))
         self.outputs.journal(to_messages.looked_event(name, snapshot, last_move))
 
         def decide(agent: Agent) -> tuple[Decision, Illustration | None]:
             began = time.perf_counter()
             sensors = snapshot.sensors(self.settings.camera, last_move)
             decoding = {"decode": time.perf_counter() - began}
-            decision = agent.step(sensors)
+            decision = self._performer.step(sensors)
             agent.latencies = decoding | agent.latencies
             return decision, Illustration.of(agent) if illustrate else None
 
@@ -303,3 +364,14 @@ class TaskRunner:
                 self._report()
 
         self.worker.submit(decide, partial(self._on_reply, self._attempt, act))
+
+
+def _understanding(agent: Agent, settings: NodeSettings) -> Understanding | None:
+    """Share the agent's language model, or else load one."""
+    if not settings.understand:
+        return None
+    if (shared := agent.understanding) is None:
+        return Understanding.load_or_fall_back(settings.language_model)
+    if not shared.has_model:
+        _log.warning("there is no language model, so only stop words are understood")
+    return shared

@@ -26,10 +26,10 @@ GOAL = PoseStamped()
 def nav2(robot, monkeypatch):
     real = find_spec("nav2_msgs") is not None
     if not real:
-        for name in ("nav2_msgs", "nav2_msgs.action"):
-            monkeypatch.setitem(
-                sys.modules, name, SimpleNamespace(NavigateToPose=FollowInstruction)
-            )
+        names = ("NavigateToPose", "Spin", "BackUp", "DriveOnHeading")
+        actions = SimpleNamespace(**dict.fromkeys(names, FollowInstruction))
+        monkeypatch.setitem(sys.modules, "nav2_msgs", SimpleNamespace(action=actions))
+        monkeypatch.setitem(sys.modules, "nav2_msgs.action", actions)
     from nav2_msgs.action import NavigateToPose
 
     told = []
@@ -37,7 +37,7 @@ def nav2(robot, monkeypatch):
         robot.node, lambda: 1.0, told.append, lambda *ending: told.append(ending)
     )
     if not real:
-        client._goal_type = lambda pose: FollowInstruction.Goal()
+        client._goal_types["navigate_to_pose"] = lambda pose: FollowInstruction.Goal()
     robot.node.create_timer(0.05, client.tick)
 
     def serve():

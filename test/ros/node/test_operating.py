@@ -45,7 +45,9 @@ def test_an_afternoon_with_a_new_robot(start, robot, namespace, pixel_bundle, tm
         page = (Path(__file__).parents[3] / "docs" / "interface.md").read_text()
         rows = re.findall(r"^\| `(\S+)` \| (in|out|action|service) \|", page, re.MULTILINE)
         listed = {
-            row for row in rows if not re.search("tf|depth|viewpoint|NAME|navigate_to", row[0])
+            row
+            for row in rows
+            if not re.search("tf|depth|viewpoint|NAME|navigate_to|spin|drive_on|backup", row[0])
         }
         finders = {
             "in": node.get_subscriber_names_and_types_by_node,

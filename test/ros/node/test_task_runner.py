@@ -30,7 +30,6 @@ from fsttta_nav.ros import qos
 from fsttta_nav.ros.bags.storage import Storage
 from fsttta_nav.ros.convert.from_messages import read_pose, read_verdict
 from fsttta_nav.ros.node import state_saver, task_runner
-from fsttta_nav.ros.node.navigator_node import NavigatorNode
 from fsttta_nav.sensing.images import read_image
 
 from support.commands import read_results, run
@@ -41,25 +40,6 @@ TEXT = "Walk straight down the long hallway and stop in the garage."
 HERE, EAST = Pose((0.0, 0.0, 0.0), 0.0), Place((2.0, 0.0, 0.0), "east")
 SENSORS = Sensors(HERE, (EAST,), "here", panorama(0))
 RED = np.full((16, 16, 3), (200, 0, 0), np.uint8)
-
-
-@pytest.fixture
-def make_node(robot, namespace, pixel_bundle):
-    nodes = []
-
-    def make_node(namespace=namespace, **values):
-        values = {"policy": pixel_bundle, "waypoints.source": "graph"} | values
-        overrides = [Parameter(name, value=str(value)) for name, value in values.items()]
-        nodes.append(
-            NavigatorNode(namespace=namespace, context=robot.context, parameter_overrides=overrides)
-        )
-        robot.executor.add_node(nodes[-1])
-        nodes[-1].start()
-        return nodes[-1]
-
-    yield make_node
-    for node in nodes:
-        node.on_cleanup(None)
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""What a mission is made of: its order, its assignments, its manoeuvres and its results."""

@@ -1,0 +1,25 @@
+import pytest
+
+
+@pytest.fixture
+def make_node(robot, namespace, pixel_bundle):
+    """Start a navigator in this process, on the robot's executor."""
+    from rclpy.parameter import Parameter
+
+    from fsttta_nav.ros.node.navigator_node import NavigatorNode
+
+    nodes = []
+
+    def make_node(namespace=namespace, **values):
+        values = {"policy": pixel_bundle, "waypoints.source": "graph", "understand": False} | values
+        overrides = [Parameter(name, value=str(value)) for name, value in values.items()]
+        nodes.append(
+            NavigatorNode(namespace=namespace, context=robot.context, parameter_overrides=overrides)
+        )
+        robot.executor.add_node(nodes[-1])
+        nodes[-1].start()
+        return nodes[-1]
+
+    yield make_node
+    for node in nodes:
+        node.on_cleanup(None)

@@ -1,0 +1,16 @@
+from fsttta_nav.ros.repeats import RepeatFilter
+
+
+def passed(*heard):
+    repeats = RepeatFilter(3.0)
+    return [text for at, text in heard if not repeats.is_repeat(text, at, text == "stop")]
+
+
+def test_a_stop_always_passes_and_the_same_command_may_follow_it():
+    heard = (0, "go"), (1, "stop"), (1.1, "stop"), (2, "go")
+    assert passed(*heard) == ["go", "stop", "stop", "go"]
+
+
+def test_a_command_that_is_published_every_second_does_not_undo_a_stop():
+    heard = (0, "go"), (1, "go"), (1.5, "stop"), (2, "go"), (3, "go"), (5, "go"), (9, "go")
+    assert passed(*heard) == ["go", "stop", "go"]
