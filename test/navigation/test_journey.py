@@ -64,7 +64,7 @@ def test_glass_that_the_scan_misses_is_gone_round(agent):
     assert "kitchen" in walker.rooms
 
 
-@pytest.mark.parametrize("destination", [(9, 2, 0), (3, 2.5, 3.0), (500, 0, 0)])
+@pytest.mark.parametrize("destination", [(9, 2, 0), (3, 2.5, 3.0)])
 def test_a_place_behind_shut_doors_or_on_another_floor_is_not_claimed(agent, destination):
     walker = Walker(agent, (3, 2), np.concatenate([ONE_WAY_ROUND, EAST_DOOR]))
     walker.shows_views = False

@@ -1,6 +1,7 @@
 """Teaching, finding, loading and keeping named places."""
 
 import math
+from pathlib import Path
 
 import pytest
 
@@ -73,6 +74,13 @@ def test_bad_names_and_too_many_are_refused(tmp_path):
     with pytest.raises(InputError, match="limit is 2000"):
         places.load(written(tmp_path, f"places:\n{lines}"))
     assert len(places.all()) == 1
+
+
+def test_the_manuals_file_loads(tmp_path):
+    page = (Path(__file__).parents[3] / "docs" / "places.md").read_text(encoding="utf-8")
+    places = NamedPlaces()
+    places.load(written(tmp_path, page.split("```yaml")[1].split("```")[0]))
+    assert places.find("print room").pose == Pose((4.25, -1.5, 0), 1.57)
 
 
 def test_a_file_gives_poses(tmp_path):
