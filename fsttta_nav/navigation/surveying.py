@@ -9,7 +9,7 @@ import torch
 from scipy.spatial import KDTree
 from torch import Tensor
 
-from fsttta_nav.geometry import Floats, wrap, yaw_between
+from fsttta_nav.geometry import Floats, Position, wrap, yaw_between
 from fsttta_nav.navigation.memory.building_map import BuildingMap
 from fsttta_nav.perception.matching import UNSEEN, Sighting
 from fsttta_nav.policy.search.survey import Survey
@@ -17,6 +17,7 @@ from fsttta_nav.records import Place
 
 _FACING_SPREAD = math.radians(25)  # how fast a view's weight falls as it turns from a place
 _NO_PROMISE = -6.0
+_LEADING, _SUPPORT_WEIGHT = 8, 0.35  # how many places vie to be the best, and how neighbours count
 # A close view scores this much more than its panorama on average, being aimed at the best spot.
 CLOSE_VIEW_GAIN = 1.2
 
@@ -46,6 +47,12 @@ class Evidence:
         )
         return Evidence(yaws, views, concepts, score, checked)
 
+    def towards(self, origin: Position, position: Position) -> Floats:
+        """Return (views,): shares that sum to 1, largest for the view that faces `position`."""
+        turns = wrap(yaw_between(origin, position) - self.yaws) / _FACING_SPREAD
+        weights = np.exp(-0.5 * turns**2)
+        return weights / weights.sum()
+
 
 def survey(
     building: BuildingMap,
@@ -57,7 +64,9 @@ def survey(
     reach = building.reach(here)
     known = [name for name in reach if name in evidence]
     scores = np.array([evidence[name].score for name in known])
-    best, typical = known[int(scores.argmax())], float(np.median(scores))
+    leading = [known[each] for each in np.argsort(-scores, kind="stable")[:_LEADING]]
+    best = max(leading, key=lambda name: _supported_score(building, evidence, name))
+    typical = float(np.median(scores))
     frontier = tuple(place for name, (_, place) in reach.items() if name not in evidence)
     rows = {place.id: row for row, place in enumerate(frontier)}
 
@@ -71,9 +80,7 @@ def survey(
         for way in building.visits[name].candidates:
             if (row := rows.get(way.id)) is None:
                 continue
-            turns = wrap(yaw_between(origin, way.position) - seen.yaws) / _FACING_SPREAD
-            weights = np.exp(-0.5 * turns**2)
-            weights /= weights.sum()
+            weights = seen.towards(origin, way.position)
             score = float(weights @ seen.views)
             if name == best:
                 beside_best[row], promise = 1.0, max(promise, score - seen.score)
@@ -99,6 +106,17 @@ def survey(
         typical=typical,
         looked_at=len(known),
     )
+
+
+def _supported_score(building: BuildingMap, evidence: Mapping[str, Evidence], name: str) -> float:
+    """Add what a place's neighbours see in its direction. A chance likeness has no such support."""
+    position, score = building.place(name).position, evidence[name].score
+    sightings = [
+        float(evidence[way.id].towards(way.position, position) @ evidence[way.id].views)
+        for way in building.visits[name].candidates
+        if way.id in evidence
+    ]
+    return score + _SUPPORT_WEIGHT * (sum(sightings) / len(sightings) if sightings else score)
 
 
 def _clearances(frontier: tuple[Place, ...], known: list[Place]) -> Floats:
