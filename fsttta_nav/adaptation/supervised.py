@@ -45,10 +45,15 @@ class SupervisedUpdates:
         return True
 
     def own_values(self, parameters: Iterable[nn.Parameter]) -> Tensor:
-        """Return, flat, what some of the parameters would be if nothing else adapted them."""
+        """Return, flat, what some of the parameters would be if nothing else adapted them.
+
+        One that these updates never change counts as zeros.
+        """
         parts = (self._source + self._offset).split([each.numel() for each in self._parameters])
         values = {id(each): part for each, part in zip(self._parameters, parts, strict=True)}
-        return torch.cat([values[id(each)] for each in parameters])
+        return torch.cat(
+            [values.get(id(each), each.new_zeros(each.numel())) for each in parameters]
+        )
 
     def mark_healthy(self) -> None:
         """Note that the weights have behaved well so far."""

@@ -80,6 +80,11 @@ def policy_path(name: str | Path) -> Path:
     return path
 
 
+def _part(name: str) -> Path:
+    """Find a bundle that another names. A shipped one wins over the working directory's."""
+    return SHIPPED_FOLDER / name if name in _SHIPPED else policy_path(name)
+
+
 def earlier_default(sha256: str) -> str:
     """Return the name of the once default policy that has these weights, or an empty one."""
     weights = {name: SHIPPED_FOLDER / name / POLICY_FILE for name in _EARLIER_DEFAULTS}
@@ -96,7 +101,7 @@ def load_policy(name: str | Path = "", device: torch.device | str = "cpu") -> Po
     if not (path / SEARCH_FILE).is_file():
         return ConceptPolicy.load(Bundle.open(path), device)
     config = read_json(path / SEARCH_FILE, SearchConfig)
-    routes, match = Bundle.open(policy_path(config.routes)), policy_path(config.match)
+    routes, match = Bundle.open(_part(config.routes)), _part(config.match)
     return SearchPolicy(path, config, routes, MatchBundle.open(match), device)
 
 
@@ -168,7 +173,7 @@ class _Sight:
         if not folder.is_dir():
             raise InputError(f"the DUET checkpoint {folder} sees no concepts; give a bundle")
         if (folder / SEARCH_FILE).is_file():
-            return _Sight.of(policy_path(read_json(folder / SEARCH_FILE, SearchConfig).routes))
+            return _Sight.of(_part(read_json(folder / SEARCH_FILE, SearchConfig).routes))
         if (folder / MATCH_FILE).is_file():
             match = MatchBundle.open(folder).config
             return _Sight(folder / MATCH_FILE, match.perception, list(match.everyday), [])

@@ -1,12 +1,10 @@
 """Whether a search has found its target where it ends, and how sure that is."""
 
-from scipy.special import expit
-
 from fsttta_nav.errors import printable
 from fsttta_nav.policy.search.survey import SearchRules
 from fsttta_nav.records import Observation, Verdict
 
-CLOSE_VIEW_MARGIN = 1.2  # logits short of a claim, from which a close view may yet make one
+CLOSE_VIEW_MARGIN = 1.0  # logits short of a claim, from which a close view may yet make one
 _SHOWN_CHARACTERS = 80
 
 
@@ -21,7 +19,7 @@ def make_verdict(
 ) -> Verdict:
     """Judge the place where the robot stands. `searched` says in words how much it has seen."""
     found, close = can_claim(seen, checked_score, rules), seen.close_view
-    confidence = float(expit(rules.confidence_slope * (checked_score - rules.even_score)))
+    confidence = rules.confidence(checked_score, found)
     name = f'"{printable(target):.{_SHOWN_CHARACTERS}}"'
     if seen.blank:
         confidence, detail = 0.0, f"cannot check for {name}, as the camera's frame is blank"

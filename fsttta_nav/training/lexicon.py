@@ -4,8 +4,6 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from fsttta_nav.errors import InputError, one_line
-
 _MORE_WORDS = 10_000
 _LENGTH = 3.0  # of a centred vector; it sets how fast the meanings are taken up
 
@@ -15,13 +13,11 @@ def read_lexicon(words: list[str], encoder: str) -> tuple[list[str], Tensor | No
     """Return `words` and then the encoder's commonest others, with a vector for each."""
     if not encoder:
         return words, None
-    from transformers import AutoModel, AutoTokenizer  # slow to import
+    from transformers import AutoModel  # slow to import
 
-    try:
-        tokenizer = AutoTokenizer.from_pretrained(encoder)
-        model = AutoModel.from_pretrained(encoder, use_safetensors=True).eval()
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot load the word_encoder {encoder}: {one_line(error)}") from error
+    from fsttta_nav.pretrained import load_pretrained, load_tokenizer
+
+    tokenizer, model = load_tokenizer(encoder), load_pretrained(AutoModel, encoder)
     known, numbers = set(words), tokenizer.get_vocab()  # numbered from the commonest
     others = [
         word

@@ -33,7 +33,12 @@ def decide(agent, text, panorama, yaw=0.0, **fields):
 
 
 def test_the_default_agent_on_a_real_kitchen(kitchen, monkeypatch):
-    values = {"waypoints": {"source": "graph"}, "max_decisions": 1, "reuse_panoramas": 4}
+    values = {
+        "waypoints": {"source": "graph"},
+        "feedback": True,
+        "max_decisions": 1,
+        "reuse_panoramas": 4,
+    }
     agent, panorama = Agent(AgentSettings(device="cpu", **values)), read_panorama(kitchen)
     texts, encode = [], TextEncoder.__call__
     monkeypatch.setattr(
@@ -44,6 +49,8 @@ def test_the_default_agent_on_a_real_kitchen(kitchen, monkeypatch):
     assert (found.ending, found.verdict.target) == (Ending.STOPPED, "oven")
     assert texts == [["a photo of a oven."]]
     assert found.verdict.picture.shape == (224, 224, 3)
+    agent.finish(found.ending)
+    agent.report("1", True)
     turned = decide(agent, "oven", panorama, yaw=2.0, task="find")
     assert abs(wrap(turned.verdict.yaw - found.verdict.yaw)) < math.radians(1)
     assert decide(agent, "Geh in die Küche.", panorama).ending is Ending.STOPPED

@@ -82,7 +82,7 @@ def test_a_clear_match_ends_the_search_facing_the_target(policy):
     decision, looks = Corridor([-4, -4, 16, -4, -4, -4], policy).run()
     assert (decision.ending, looks, decision.route) == (Ending.STOPPED, [0, 1, 2], ())
     verdict = decision.verdict
-    assert verdict.found and verdict.confidence > 0.9 and verdict.yaw == math.pi / 2
+    assert verdict.found and verdict.confidence > 0.85 and verdict.yaw == math.pi / 2
     assert verdict.picture is PICTURE and 'found "red sofa"' in verdict.detail
 
 

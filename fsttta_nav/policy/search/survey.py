@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
+from scipy.special import expit
 from torch import Tensor
 
 from fsttta_nav.geometry import Floats
@@ -40,11 +41,17 @@ class SearchRules(BaseModel):
 
     metre_cost: float = Field(0.25, ge=0)  # of driving to an open place
     stop_score: float = 4.0  # that ends a search at its first place
-    impatience: float = 0.7  # lowers `stop_score`, times the logarithm of the places seen
+    impatience: float = 0.35  # lowers `stop_score`, times the logarithm of the places seen
     stop_promise: float = -1.5  # above this, the open places beside the best are tried first
-    claim_score: float = 1.2  # the least at which a find is claimed
-    even_score: float = 0.5  # at which the robot is as likely at the target as not
-    confidence_slope: float = Field(0.6, gt=0)
+    claim_score: float = 1.0  # the least at which a find is claimed
+    # The log-odds of being at the target: at `claim_score`, and their rise with each logit.
+    odds_if_found: tuple[float, float] = (0.95, 0.17)
+    odds_if_not_found: tuple[float, float] = (0.0, 0.6)
+
+    def confidence(self, checked_score: float, found: bool) -> float:
+        """Return the probability that a search has ended at its target."""
+        odds, slope = self.odds_if_found if found else self.odds_if_not_found
+        return float(expit(odds + slope * (checked_score - self.claim_score)))
 
     def stop_lead(self, survey: Survey) -> float:
         """Return by how many logits stopping beats the best move."""
