@@ -4,9 +4,9 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
-from fsttta_nav.language.plan import Plan
+from fsttta_nav.language.plan import Plan, Step
 from fsttta_nav.language.words import name_key
 
 _TOLERANCE = 0.01
@@ -17,9 +17,15 @@ class Utterance:
     """One line of a file of utterances."""
 
     text: str
-    steps: list[dict[str, Any]]  # a key other than `do` that is left out may have any value
+    steps: list[dict[str, Any]]  # a step given by its `do` alone may have any values
     avoid: tuple[str, ...] = ()
     tag: str = "untagged"
+
+    def __post_init__(self) -> None:
+        # A mistyped step would otherwise count silently as the model's mistake.
+        for step in self.steps:
+            if step not in [{"do": kind.do} for kind in get_args(Step)]:
+                Plan.from_dict({"steps": [step]})
 
 
 def is_right(plan: Plan, wanted: Utterance) -> bool:

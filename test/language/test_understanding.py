@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 import torch
@@ -140,4 +141,12 @@ def test_the_command_prints_a_line_for_each_text_and_scores_a_file(
     scores = json.loads(run("understand", "--json", "--score", file).out)
     assert scores["whole plan right"] == {"right": 1, "of": 3}
     assert scores["nothing moved when nothing was asked"] == {"right": 0, "of": 1}
+    file.write_text('{"text": "on", "steps": [{"do": "find"}, {"do": "move", "metres": "2"}]}')
+    assert "line 1: bad plan: steps.0.move.metres" in refusal("understand", "--score", file)
     assert "either" in refusal("understand")
+
+
+def test_the_manuals_example_runs(understanding, monkeypatch):
+    monkeypatch.setattr(Understanding, "load", lambda: understanding)
+    page = (Path(__file__).parents[2] / "docs" / "language.md").read_text()
+    exec(page.split("```python\n")[1].split("```")[0], {})

@@ -5,6 +5,7 @@ import logging
 import random
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -36,8 +37,12 @@ def train(out: Path, example_count: int, seed: int, encoder_source: str = "") ->
     examples = list(itertools.islice(draw_examples(encoder, seed), example_count))
     batches = _batches(examples, random.Random(seed))
     heads = [p for name, p in network.named_parameters() if not name.startswith(("fixed", "tuned"))]
+    groups: list[dict[str, Any]] = [
+        {"params": network.tuned.parameters()},
+        {"params": heads, "lr": _HEAD_RATE},
+    ]
     optimizer = torch.optim.AdamW(
-        [{"params": network.tuned.parameters()}, {"params": heads, "lr": _HEAD_RATE}],
+        groups,
         _LAYER_RATE,
         weight_decay=0.0,
         fused=True,
