@@ -112,10 +112,15 @@ class Mission:
 
     def start(self, order: Order) -> None:
         """Begin an order that `answer` has let pass, pre-empting the mission in progress."""
-        self.end(Ending.PREEMPTED, "a newer instruction took over")
+        self.make_way()
         supervisor = self.supervisor
         self._progress = _Progress(order, order.avoid, supervisor.running_time, supervisor.metres)
         self._begin_step(order.not_before)
+
+    def make_way(self) -> None:
+        """End the mission in progress, for the sake of a new one."""
+        self.supervisor.read_clock()
+        self.end(Ending.PREEMPTED, "a newer instruction took over")
 
     def end(self, ending: Ending, detail: str) -> None:
         """End the mission in progress, if there is one."""

@@ -147,7 +147,7 @@ class Supervisor:
         self, instruction: Instruction, not_before: int = 0, *, stand_for: float | None = None
     ) -> None:
         """Begin an instruction, pre-empting the one in progress. It may be to stand still."""
-        self._read_clock()
+        self.read_clock()
         self.end(Ending.PREEMPTED, "a newer instruction took over")
         self.instruction, self.decision, self.ending, self.detail = instruction, None, None, ""
         self._began, self.last_move, self._blocked_moves = self.running_time, MoveResult.REACHED, 0
@@ -213,7 +213,7 @@ class Supervisor:
 
     def located(self, pose: StampedPose, *, stepped: bool = False) -> None:
         """Take every pose that is measured. `stepped` says that a simulator put the robot there."""
-        self._read_clock()
+        self.read_clock()
         before = self.poses.newest
         if before is not None and before.stamp - REWIND <= pose.stamp <= before.stamp:
             stuck = f"its stamps do not advance from {before.stamp / NANOSECONDS:.3f} s"
@@ -271,9 +271,19 @@ class Supervisor:
             self.last_move = MoveResult.REACHED
             self._enter(State.WAITING)
 
+    def read_clock(self) -> None:
+        """If the clock has gone back, end the instruction and drop the poses."""
+        before, self._now = self._now, self._clock()
+        if self._now < before:
+            self._located_at = self._halt_owed_until = -math.inf
+            self.end(Ending.CANCELLED, "the clock jumped back")
+            self._forget_places(self.poses.newest)
+            self.poses.clear()
+            self._jumps.clear()
+
     def tick(self) -> None:
         """Enforce the time limits. Call it a few times a second."""
-        self._read_clock()
+        self.read_clock()
         now, limits, moving = self._now, self.settings, self.state is State.MOVING
         waited = f"waited {limits.sensor_timeout:g} s for"
         elapsed, standing = self.running_time - self._began, self._standing_seconds
@@ -335,15 +345,6 @@ class Supervisor:
         """End an exact hop. The next decision, made at rest, sees how close it came."""
         self.last_move, self._blocked_moves = MoveResult.REACHED, 0
         self._enter(State.WAITING)
-
-    def _read_clock(self) -> None:
-        before, self._now = self._now, self._clock()
-        if self._now < before:
-            self._located_at = self._halt_owed_until = -math.inf
-            self.end(Ending.CANCELLED, "the clock jumped back")
-            self._forget_places(self.poses.newest)
-            self.poses.clear()
-            self._jumps.clear()
 
     def _lose_track(self, before: StampedPose, pose: StampedPose) -> None:
         """Handle a pose that cannot be compared with the one before it."""
@@ -447,7 +448,8 @@ class Supervisor:
         """End as the final decision says."""
         decision = self.decision
         assert decision is not None and decision.ending is not None
-        if isinstance(decision, Command):
+        explores = self.instruction is not None and self.instruction.task == "explore"
+        if isinstance(decision, Command) or (explores and decision.detail):  # no policy chose
             cause = self._cause if self._blocked_moves and not decision.ending.completed else ""
             parts = decision.detail, cause, remark
             self._conclude(decision.ending, "; ".join(filter(None, parts)))

@@ -233,7 +233,7 @@ class TaskRunner:
         order, was_paused = task.order, self.supervisor.state is State.PAUSED
         name, text = order.instruction.id, order.instruction.text
         if (result := self.mission.answer(order)) is None:
-            self.mission.end(Ending.PREEMPTED, "a newer instruction took over")
+            self.mission.make_way()
         _log.info("instruction %r: %.200r", name, text)
         if order.plan is not None and order.is_spoken:
             self.outputs.journal(Event(kind=Event.HEARD, instruction_id=name, text=text))

@@ -15,9 +15,8 @@ def assert_replays_exactly(tmp_path):
     assert run("replay", tmp_path / "bag", "--out", tmp_path / "replay").status == 0
     original, report = read_results(tmp_path / "run"), read_results(tmp_path / "replay")
     replayed = report["methods"]["fstta-robust"]
-    assert replayed["decisions"] == sum(
-        each["decisions"] for each in read_episodes(tmp_path / "run")
-    )
+    played = [*read_episodes(tmp_path / "run"), *original.get("explorations", ())]
+    assert replayed["decisions"] == sum(each["decisions"] for each in played)
     assert (replayed["agreement"]["waypoints"], report["warnings"]) == (100, [])
     assert replayed["updates"] == original["orders"][-1]["updates"]
     assert replayed["metrics"] == pytest.approx(
@@ -57,6 +56,7 @@ def test_a_recorded_demo_replays_to_the_same_decisions(pixel_bundle, tmp_path):
 def test_memory_and_feedback_over_ros_give_the_direct_run_and_replay(dataset_folder, tmp_path):
     options = ["--benchmark", "reverie", "--data", dataset_folder, "--memory", "--feedback"]
     options += ["--set", "hindsight.interval=2", "--set", "report_delay=1"]
+    options += ["--set", "explore_first=true", "--set", "explore_decisions=3"]
     assert run("eval", *options, "--out", tmp_path / "direct").status == 0
     assert (
         run(

@@ -107,7 +107,7 @@ def test_a_goal_that_is_accepted_after_the_halt_and_the_close_is_cancelled(robot
 
 
 def test_without_nav2_msgs_the_remedy_is_named(robot, monkeypatch):
-    monkeypatch.setitem(sys.modules, "nav2_msgs.action", None)
+    monkeypatch.setitem(sys.modules, "nav2_msgs", None)
     with pytest.raises(InputError, match="set controller to goal_pose"):
         Nav2Controller(robot.node, lambda: 1.0, print, print)
 
