@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from fsttta_nav.navigation.agent import Agent
-from fsttta_nav.navigation.mission import Mission
 from fsttta_nav.navigation.missions.assignments import Assignment, Performer
+from fsttta_nav.navigation.missions.mission import Mission
 from fsttta_nav.navigation.missions.orders import MissionResult, Order, StepResult
 from fsttta_nav.navigation.motion.poses import NANOSECONDS, StampedPose
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription

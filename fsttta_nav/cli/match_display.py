@@ -7,8 +7,8 @@ from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import bearing_in_words
 from fsttta_nav.navigation.devices import choose_device, warn_of_fallback
 from fsttta_nav.navigation.loading import load_models
-from fsttta_nav.navigation.surveying import Evidence
-from fsttta_nav.navigation.verdict import make_verdict
+from fsttta_nav.navigation.search.surveying import Evidence
+from fsttta_nav.navigation.search.verdict import make_verdict
 from fsttta_nav.perception.matching import UNSEEN, sight
 from fsttta_nav.policy.search.policies import SearchingPolicy
 from fsttta_nav.records import Instruction, Observation, Pose

@@ -16,7 +16,6 @@ from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import Position
 from fsttta_nav.language.understanding import Understanding
 from fsttta_nav.navigation.devices import choose_device
-from fsttta_nav.navigation.journey import Journey
 from fsttta_nav.navigation.learning.methods import make_learning
 from fsttta_nav.navigation.loading import earlier_default, load_models
 from fsttta_nav.navigation.memory.building_map import Memory
@@ -25,6 +24,7 @@ from fsttta_nav.navigation.memory.passages import PassageMemory
 from fsttta_nav.navigation.navigator import Navigator
 from fsttta_nav.navigation.observer import Observer
 from fsttta_nav.navigation.prohibitions import Prohibitions
+from fsttta_nav.navigation.reaching import Reaching
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
 from fsttta_nav.navigation.warm_up import warm_up
 from fsttta_nav.perception.marking import UNMARKED, Marking
@@ -78,7 +78,7 @@ class Agent:
             imagination=settings.imagination,
         )
         self._query: Query | None = None  # of the present instruction, if it is a search
-        self._journey: Journey | None = None  # in place of the navigator, for the task `reach`
+        self._reaching: Reaching | None = None  # in place of the navigator, for the task `reach`
         self._prohibitions: Prohibitions | None = None  # while there is an instruction
         self._notices: tuple[str, ...] = ()
         self._building = ""
@@ -116,7 +116,9 @@ class Agent:
         self._prohibitions, self._building = prohibitions, instruction.building
         settings, self._query, self._notices = self.description.settings, None, ()
         if instruction.destination is not None:
-            self._journey = Journey(instruction.destination, prohibitions, settings.reach_decisions)
+            self._reaching = Reaching(
+                instruction.destination, prohibitions, settings.reach_decisions
+            )
             return
         budget, policy, targets = (
             settings.route_decisions,
@@ -145,8 +147,8 @@ class Agent:
         """Add prohibitions to the present instruction, if there is one. Halt the robot first."""
         if self._prohibitions is not None:
             self._prohibitions.add(places)
-            if self._journey:
-                self._journey.excuse_the_present_place()
+            if self._reaching:
+                self._reaching.excuse_the_present_place()
 
     def check_prohibitions(self, places: Sequence[str], building: str = "") -> None:
         """Refuse prohibitions that this agent could not keep. Any thread may call this."""
@@ -171,7 +173,7 @@ class Agent:
     @property
     def decision_limit(self) -> int:
         """How many decisions the present instruction may take."""
-        return (self._journey or self._navigator).budget
+        return (self._reaching or self._navigator).budget
 
     def edges(self) -> list[tuple[Place, Place]]:
         """Return the present map's edges, each from a visited place."""
@@ -180,7 +182,9 @@ class Agent:
     def step(self, sensors: Sensors) -> Decision:
         """Decide at the robot's present place."""
         began = time.perf_counter()
-        with_views = not self._journey or bool(self._prohibitions and self._prohibitions.need_views)
+        with_views = not self._reaching or bool(
+            self._prohibitions and self._prohibitions.need_views
+        )
         observed = self._observer.observe(sensors, self._query, with_views)
         observation = observed.observation
         recognitions: tuple[Recognition, ...] = ()
@@ -218,7 +222,7 @@ class Agent:
     def finish(self, outcome: Ending) -> None:
         """Close the instruction, if there is one."""
         self._navigator.finish(outcome)
-        self._journey = self._prohibitions = None
+        self._reaching = self._prohibitions = None
         self._passages.trim()
 
     def adaptation(self) -> Adaptation:
@@ -329,12 +333,12 @@ class Agent:
 
     def _decide(self, sensors: Sensors, seen: Observation) -> Decision:
         where = self._building, seen.frame
-        if self._journey:
+        if self._reaching:
             wider = None
             if self._waypoints.source == "scan":
                 wider = free_space(sensors, self._waypoints, self.rig, outside_is_free=True)
             passages, remembered = self._passages.open(*where), self._memory.maps.get(where)
-            return self._journey.step(
+            return self._reaching.step(
                 seen, passages, remembered, wider.can_reach if wider else None
             )
         decision = self._navigator.step(seen, marking=self._marking())

@@ -7,16 +7,16 @@ import numpy as np
 
 from fsttta_nav.adaptation.method import Frozen, Method
 from fsttta_nav.errors import InputError
-from fsttta_nav.navigation.exploration import Exploration
 from fsttta_nav.navigation.learning.controller import LearningController
 from fsttta_nav.navigation.learning.feedback import Trace
 from fsttta_nav.navigation.memory.building_map import Memory
 from fsttta_nav.navigation.place_matching import PlaceMatcher
 from fsttta_nav.navigation.planner import Planner
 from fsttta_nav.navigation.prohibitions import Prohibitions
-from fsttta_nav.navigation.search import Search
-from fsttta_nav.navigation.target_search import TargetSearch
-from fsttta_nav.navigation.text_search import TextSearch
+from fsttta_nav.navigation.search.base import Search
+from fsttta_nav.navigation.search.by_target import TargetSearch
+from fsttta_nav.navigation.search.by_text import TextSearch
+from fsttta_nav.navigation.search.exploration import Exploration
 from fsttta_nav.perception.marking import UNMARKED, Marking
 from fsttta_nav.perception.matching import Query
 from fsttta_nav.policy.interface import Policy

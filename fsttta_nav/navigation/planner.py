@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from fsttta_nav.navigation.allowed_map import AllowedMap
+from fsttta_nav.navigation.memory.allowed_map import AllowedMap
 from fsttta_nav.navigation.place_matching import Match, PlaceMatcher
 from fsttta_nav.navigation.prohibitions import Prohibitions, listed
-from fsttta_nav.navigation.search import Actor, Choice, Opinion, Search
+from fsttta_nav.navigation.search.base import Actor, Choice, Opinion, Search
 from fsttta_nav.records import Decision, Ending, Observation, Place
 
 _CHECK_SPACING = 0.2  # metres between the points at which a remembered hop is held to the scan

@@ -16,8 +16,8 @@ from fsttta_nav.errors import InputError
 from fsttta_nav.language.understanding import Understanding
 from fsttta_nav.msg import Event
 from fsttta_nav.navigation.agent import Agent
-from fsttta_nav.navigation.mission import Mission
 from fsttta_nav.navigation.missions.assignments import Assignment, Performer
+from fsttta_nav.navigation.missions.mission import Mission
 from fsttta_nav.navigation.missions.orders import MissionResult, StepResult
 from fsttta_nav.navigation.motion.poses import NANOSECONDS
 from fsttta_nav.navigation.state_file import state_bytes

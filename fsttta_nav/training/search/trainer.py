@@ -13,7 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 from fsttta_nav.errors import InputError
 from fsttta_nav.files import write_json
 from fsttta_nav.navigation.memory.building_map import BuildingMap
-from fsttta_nav.navigation.surveying import Evidence, survey
+from fsttta_nav.navigation.search.surveying import Evidence, survey
 from fsttta_nav.policy.search.bundles import SEARCH_FILE, SEARCH_WEIGHTS_FILE, SearchConfig
 from fsttta_nav.policy.search.network import SearchInputs, SearchNetwork
 from fsttta_nav.policy.search.survey import SearchRules

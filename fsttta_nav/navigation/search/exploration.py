@@ -4,7 +4,7 @@ import numpy as np
 
 from fsttta_nav.navigation.memory.building_map import BuildingMap
 from fsttta_nav.navigation.place_matching import Match
-from fsttta_nav.navigation.search import Actor, Choice, Opinion, Search
+from fsttta_nav.navigation.search.base import Actor, Choice, Opinion, Search
 from fsttta_nav.records import Ending, Place
 
 

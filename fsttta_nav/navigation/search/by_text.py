@@ -8,7 +8,7 @@ import torch
 from fsttta_nav.geometry import Floats, yaw_between
 from fsttta_nav.navigation.memory.building_map import BuildingMap
 from fsttta_nav.navigation.place_matching import Match
-from fsttta_nav.navigation.search import Actor, Choice, Opinion, Search
+from fsttta_nav.navigation.search.base import Actor, Choice, Opinion, Search
 from fsttta_nav.policy.interface import Policy
 from fsttta_nav.policy.topological_map import TopologicalMap
 from fsttta_nav.records import Ending, Instruction, Observation, Place, Pose

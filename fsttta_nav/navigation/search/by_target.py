@@ -9,9 +9,9 @@ from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import Floats
 from fsttta_nav.navigation.memory.building_map import BuildingMap
 from fsttta_nav.navigation.place_matching import Match
-from fsttta_nav.navigation.search import Actor, Choice, Opinion, Search
-from fsttta_nav.navigation.surveying import Evidence, survey
-from fsttta_nav.navigation.verdict import can_claim, make_verdict
+from fsttta_nav.navigation.search.base import Actor, Choice, Opinion, Search
+from fsttta_nav.navigation.search.surveying import Evidence, survey
+from fsttta_nav.navigation.search.verdict import can_claim, make_verdict
 from fsttta_nav.perception.matching import Query, sight
 from fsttta_nav.policy.search.policies import SearchingPolicy
 from fsttta_nav.policy.search.survey import Survey

@@ -28,7 +28,7 @@ _UNKNOWN_COST = 2.0  # for each metre of a straight line that is not known to be
 Reachable = Callable[[Floats], Mask]
 
 
-class Journey:
+class Reaching:
     """Follows known passages where it can, and else the open places that lead nearer."""
 
     def __init__(self, destination: Position, prohibitions: Prohibitions, budget: int) -> None:

@@ -10,8 +10,8 @@ from fsttta_nav.errors import InputError
 from fsttta_nav.language.plan import Find, Move, Name, Pause, Plan, Resume, Return, Stop, Turn, Wait
 from fsttta_nav.language.understanding import Understanding
 from fsttta_nav.navigation.agent import Agent
-from fsttta_nav.navigation.mission import Mission
 from fsttta_nav.navigation.missions.assignments import Assignment, Performer
+from fsttta_nav.navigation.missions.mission import Mission
 from fsttta_nav.navigation.missions.orders import Order, understood
 from fsttta_nav.navigation.motion.poses import StampedPose
 from fsttta_nav.navigation.supervisor import State
