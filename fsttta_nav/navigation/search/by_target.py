@@ -34,16 +34,7 @@ class TargetSearch(Search):
         """Go to an open place, go back to check the best one, or give the verdict."""
         seen, rules = match.observation, self._policy.rules
         here = Place(seen.pose.position, seen.place_id)
-        self._evidence[here.id] = self._weigh(seen)
-        if not can_claim(seen, rules.claim_score, rules):  # unchecked, however well it matches
-            score = min(self._evidence[here.id].checked_score, rules.claim_score - 1)
-            self._evidence[here.id] = replace(self._evidence[here.id], checked_score=score)
-        for name, visit in building.visits.items():
-            if name not in self._evidence and visit.views.windows is not None:
-                self._evidence[name] = self._weigh(visit)
-        self.visits.append(
-            replace(seen, views=replace(seen.views, windows=None), can_reach=None, close_view=None)
-        )
+        self._take_in(seen, building)
         evidence = self._with_reports(building)
         state = survey(building, here.id, evidence, self._query.concepts)
         opinion = self._consult(state, act)
@@ -53,16 +44,28 @@ class TargetSearch(Search):
         checking, self._answer = here.id == self._answer, ""
         # The last decision is kept for the check.
         over = not state.frontier or decisions_left <= 1
-        if not (checking and found) and not over and not (opinion.stops and promising):
+        if not (over or (checking and found) or (opinion.stops and promising)):
             return Choice(opinion.ranking()[0], opinion)
-        at_the_end = state.best.id == here.id or not decisions_left
-        if not at_the_end and not (checking and (found or not promising)):
+        is_settled = checking and (found or not promising)
+        if state.best.id != here.id and decisions_left > 0 and not is_settled:
             self._answer = state.best.id
             return Choice(state.best, opinion)
         if not found and not state.frontier and state.looked_at == 1:
             return Choice(here, opinion, Ending.BLOCKED)
         verdict = make_verdict(self._query.text, seen, score, rules, _searched(state, found))
         return Choice(here, opinion, Ending.STOPPED if found else Ending.NOT_FOUND, verdict=verdict)
+
+    def _take_in(self, seen: Observation, building: BuildingMap) -> None:
+        rules, evidence = self._policy.rules, self._weigh(seen)
+        if not can_claim(seen, rules.claim_score, rules):  # unchecked, however well it matches
+            score = min(evidence.checked_score, rules.claim_score - 1)
+            evidence = replace(evidence, checked_score=score)
+        self._evidence[seen.place_id] = evidence
+        for name, visit in building.visits.items():
+            if name not in self._evidence and visit.views.windows is not None:
+                self._evidence[name] = self._weigh(visit)
+        views = replace(seen.views, windows=None)
+        self.visits.append(replace(seen, views=views, can_reach=None, close_view=None))
 
     def _weigh(self, visit: Observation) -> Evidence:
         views, close = visit.views, visit.close_view

@@ -26,7 +26,7 @@ class Exploration(Search):
         logits = np.array([0.0, *(-distance for distance, _ in unseen)])
         logits[0] = logits.min() - 10 if frontier else 0.0
         opinion, here = Opinion(frontier, logits), Place(seen.pose.position, seen.place_id)
-        if frontier and decisions_left:
+        if frontier and decisions_left > 0:
             return Choice(frontier[0], opinion)
         if len(reach) == 1:
             return Choice(here, opinion, Ending.BLOCKED)
