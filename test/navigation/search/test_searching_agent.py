@@ -53,7 +53,7 @@ def test_the_default_agent_on_a_real_kitchen(kitchen, monkeypatch):
     agent.report("1", True)
     turned = decide(agent, "oven", panorama, yaw=2.0, task="find")
     assert abs(wrap(turned.verdict.yaw - found.verdict.yaw)) < math.radians(1)
-    assert decide(agent, "Geh in die Küche.", panorama).ending is Ending.STOPPED
+    assert decide(agent, "Geh in die Küche.", panorama).verdict.target == "Küche"
     assert decide(agent, "find the motorcycle", panorama).ending is Ending.NOT_FOUND
     assert decide(agent, "oven", np.zeros_like(panorama), task="find").ending is Ending.NOT_FOUND
 

@@ -128,7 +128,8 @@ def test_eval_reports_a_navigator_that_cannot_start(dataset_folder, tmp_path, ca
     command = ["eval", "--benchmark", "r2r", "--data", dataset_folder, "--out", tmp_path, "--ros"]
     assert run(*command, "--policy", "nowhere").status == 2
     assert capfd.readouterr().err.splitlines() == [
-        "error: the policy nowhere does not exist; give a bundle or a DUET checkpoint"
+        "error: the policy nowhere does not exist; give a bundle, a DUET checkpoint, "
+        "or one of search, match, concept, concept-1"
     ]
 
 
