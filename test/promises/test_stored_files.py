@@ -6,7 +6,10 @@ import pytest
 import torch
 
 from fsttta_nav.navigation.agent import Agent
+from fsttta_nav.navigation.loading import load_policy
+from fsttta_nav.navigation.reports import AgentDescription
 from fsttta_nav.navigation.state_file import load_state, save_state
+from fsttta_nav.ros.bags import replay
 from fsttta_nav.settings import AgentSettings
 
 from support.commands import read_results, run
@@ -75,3 +78,17 @@ def test_a_study_is_reported(stored, tmp_path):
         assert (
             f"{read_results(folder)['metrics']['sr']:.1f}" in (tmp_path / "report.md").read_text()
         )
+
+
+@pytest.mark.parametrize("name", ["concept", "concept-1", "search"])
+def test_a_bag_of_a_default_policy_replays_with_that_policy(name):
+    recorded = AgentDescription(
+        settings=AgentSettings(),
+        policy=load_policy(name).description,
+        bundle_sha256=None,
+        device="cpu",
+        threads=1,
+        versions={},
+    )
+    assert (replay._settings(recorded, {}, "").policy or "search") == name
+    assert replay._settings(recorded, {"policy": "match"}, "").policy == "match"
