@@ -133,7 +133,8 @@ class _HubModel:
             raise InputError(
                 f"cannot load the {self._role} {self._name}: it is no folder, and its {file} is "
                 f"neither cached nor to be had from Hugging Face ({one_line(error):.200}); "
-                "without a network, set `encoder` to a folder that holds it"
+                "without a network, set `encoder` and `language_model` to the folders that "
+                "`fsttta-nav models get` makes"
             ) from error
 
     def require(self, file: str) -> Path:
