@@ -17,6 +17,8 @@ Floats = NDArray[np.float64]
 Angle = TypeVar("Angle", float, Floats)
 # From a camera's body axes (x forward, z up) to its optical ones (z forward, y down).
 OPTICAL_FROM_BODY: Floats = np.array([[0.0, -1, 0], [0, 0, -1], [1, 0, 0]])
+_STOREY = 1.5  # metres of height beyond which a place is on another floor
+_KERB, _STAIR_SLOPE = 0.3, 0.8  # the most that a walk can rise: at once, and for each metre
 
 
 def wrap(angle: Angle) -> Angle:
@@ -123,3 +125,9 @@ def pixel_directions(height: int, width: int) -> tuple[Floats, Floats]:
 def columns_to_world(yaw: float, width: int) -> int:
     """Return the roll, in columns, that moves a panorama's centre from `yaw` to yaw 0."""
     return -round(yaw / math.tau * width)
+
+
+def on_the_same_level(offsets: Floats) -> NDArray[np.bool_]:
+    """Return which offsets from the robot, (n, 3), rise no more than a straight walk could."""
+    rise = np.minimum(_STOREY, _KERB + _STAIR_SLOPE * np.linalg.norm(offsets[:, :2], axis=1))
+    return np.abs(offsets[:, 2]) <= rise

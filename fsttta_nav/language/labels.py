@@ -28,6 +28,7 @@ ROLES = (
     "return",
     "explore",
 )
+SOUGHT = ("target", "detail")  # the roles that say what to look for
 # When a step is done: where it was said, before the step said before it, or before all others.
 ORDERS = ("as_said", "early", "first")
 

@@ -11,7 +11,7 @@ from fsttta_nav.language.amounts import (
     read_wait,
 )
 from fsttta_nav.language.checks import is_negated, require_supported
-from fsttta_nav.language.labels import Reading, Span
+from fsttta_nav.language.labels import SOUGHT, Reading, Span
 from fsttta_nav.language.plan import (
     Explore,
     Find,
@@ -36,7 +36,6 @@ _LEAST_SPAN_CONFIDENCE = 0.5
 _LEAST_FOR_ROUTE, _LEAST_FOR_ERRAND = 0.4, 0.25
 _LONGEST_ERRAND = 8  # words of room and thing; a longer errand goes to the policy whole
 _MOVING_KINDS = ("steps", "wish", "route", "errand")
-_SOUGHT = ("target", "detail")
 
 
 @dataclass(frozen=True)
@@ -64,13 +63,13 @@ def plan_of(reading: Reading) -> Plan:
     if kind == "route" or kinds["route"] >= _LEAST_FOR_ROUTE:
         return Plan((Follow(reading.text),), avoid)
     if kind == "errand" or kinds["errand"] >= _LEAST_FOR_ERRAND:
-        sought = ", ".join(_said(reading, *_SOUGHT))
+        sought = ", ".join(_said(reading, *SOUGHT))
         is_short = 0 < len(sought.split()) <= _LONGEST_ERRAND and reading.is_whole
         step = Find(sought) if is_short else Follow(reading.text)
         return Plan((step,), avoid, left_out=reading.left_out)
     if not reading.is_whole:
         raise InputError("it is too long to be read as steps; give it in parts")
-    if kind == "wish" and not _said(reading, *_SOUGHT):
+    if kind == "wish" and not _said(reading, *SOUGHT):
         return Plan((Find(target_in(reading).text, is_wish=True),), avoid)
     require_supported(reading)
     steps = _steps(reading)
@@ -83,7 +82,7 @@ def target_in(reading: Reading) -> Target:
     """Pull out what is sought; the whole text if nothing is."""
     if max(reading.kinds, key=reading.kinds.__getitem__) == "route":
         return Target(reading.text, is_route=True)
-    if sought := _said(reading, *_SOUGHT):
+    if sought := _said(reading, *SOUGHT):
         return Target(", ".join(sought))
     if wishes := [span for span in reading.spans if span.role == "wish"]:
         return Target(reading.text[wishes[0].start : wishes[-1].end], is_wish=True)
@@ -98,9 +97,7 @@ def _said(reading: Reading, *roles: str) -> tuple[str, ...]:
 
 def _refusal(reading: Reading) -> Plan:
     likeliest = max(reading.kinds, key=reading.kinds.__getitem__)
-    if likeliest == "prohibition" and (
-        avoid := _said(reading, "avoid") or _said(reading, *_SOUGHT)
-    ):
+    if likeliest == "prohibition" and (avoid := _said(reading, "avoid") or _said(reading, *SOUGHT)):
         return Plan(avoid=avoid)
     if likeliest == "unable":
         return Plan(refusal="it asks for something other than going to a place")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from fsttta_nav.language.labels import KINDS, Reading, Span
+from fsttta_nav.language.labels import KINDS, SOUGHT, Reading, Span
 
 _LINK = (
     "(?:the|an?|of|with|without|in|on|by|at|near|under|over|above|below|behind|beside|next to|"
@@ -25,7 +25,6 @@ _ONE_PLACE = re.compile(
     r"((?:(?! and | then | after | once | when )[^,;.!?])+?)(?:,? please)?[.!]*",
     re.IGNORECASE,
 )
-_SOUGHT = ("target", "detail")
 _SHORTEST_WISH = 3  # words
 
 
@@ -39,10 +38,10 @@ def repaired(reading: Reading) -> Reading:
     spans: list[Span] = []
     for span in reading.spans:
         last = spans[-1] if spans else None
-        if last and last.role in _SOUGHT and span.role in _SOUGHT and _continues(text, last, span):
+        if last and last.role in SOUGHT and span.role in SOUGHT and _continues(text, last, span):
             spans.pop()
             span = replace(last, end=max(last.end, span.end))
-        if span.role in _SOUGHT:
+        if span.role in SOUGHT:
             span = _completed(reading, span)
         elif span.role == "wish":
             span = _whole_wish(text, span)
@@ -62,7 +61,7 @@ def _completed(reading: Reading, span: Span) -> Span:
     if not (_UNFINISHED.search(reading.said(span)) or _GOES_ON.match(text, span.end)):
         return span
     end = next(_CLAUSE_END.finditer(text, span.end)).start()
-    if any(span.end <= other.start < end for other in reading.spans if other.role not in _SOUGHT):
+    if any(span.end <= other.start < end for other in reading.spans if other.role not in SOUGHT):
         return span
     return replace(span, end=end)
 

@@ -8,14 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from torch.nn import functional
 
-from fsttta_nav.geometry import Floats, Position
+from fsttta_nav.geometry import Position, on_the_same_level
 from fsttta_nav.navigation.memory.building_map import BuildingMap
 from fsttta_nav.records import MoveResult, Observation, Place
 
 _SAME_SPOT = 0.5  # metres, as in ETPNav
 _NEARBY = 8.0  # metres beyond the furthest proposal, within which known places are considered
-_STOREY = 1.5  # metres of height beyond which a place is on another floor
-_KERB, _STAIR_SLOPE = 0.3, 0.8  # the most that a walk can rise: at once, and for each metre
 
 
 @dataclass(frozen=True)
@@ -120,7 +118,7 @@ class PlaceMatcher:
             return np.array([any(p.id in group for group in groups) for p in known], bool)
 
         came_from = among([each.id for each in behind])
-        level = _on_the_same_level(positions - position) | came_from
+        level = on_the_same_level(positions - position) | came_from
         clear = level & ~among([name], shut, self._unreachable)
         if observation.can_reach is not None:
             clear &= observation.can_reach(positions) | came_from
@@ -146,12 +144,6 @@ class PlaceMatcher:
             elif place.id in building.visits or place.id == target:
                 ways.append(place)
         return tuple({each.id: each for each in building.settled(ways) if each.id != name}.values())
-
-
-def _on_the_same_level(offsets: Floats) -> NDArray[np.bool_]:
-    """Return which offsets from the robot, (n, 3), rise no more than a straight walk could."""
-    rise = np.minimum(_STOREY, _KERB + _STAIR_SLOPE * np.linalg.norm(offsets[:, :2], axis=1))
-    return np.abs(offsets[:, 2]) <= rise
 
 
 def _stalled_hop(route: tuple[Place, ...], position: Position) -> tuple[Place, Place]:

@@ -57,9 +57,7 @@ class Planner:
             expected = match.arrived and not match.changed and not on_the_way
         self._decisions_left -= 1
         if choice is None or self.answer or not (expected and choice.ending):
-            # Leaving a forbidden place may have taken the last decision.
-            left = max(self._decisions_left, 0) if self._prohibitions else self._decisions_left
-            choice = self._search.choose(self._allowed, match, expected, act, left)
+            choice = self._search.choose(self._allowed, match, expected, act, self._decisions_left)
             if choice.ending and self._kept_out:
                 detail = "; ".join(filter(None, (choice.detail, self._kept_out)))
                 choice = replace(choice, detail=detail)

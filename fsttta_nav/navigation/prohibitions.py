@@ -8,7 +8,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-from torch.nn import functional
 
 from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import Floats, Position, wrap, yaw_between
@@ -17,8 +16,7 @@ from fsttta_nav.language.understanding import Target
 from fsttta_nav.navigation.memory.named_places import NamedPlace, NamedPlaces
 from fsttta_nav.navigation.motion.hops import is_on_the_way
 from fsttta_nav.perception.marking import UNMARKED
-from fsttta_nav.perception.matching import Query
-from fsttta_nav.perception.windows import COSINE_SCALE
+from fsttta_nav.perception.matching import Query, score_views, score_windows
 from fsttta_nav.policy.concept.policy import ConceptPolicy
 from fsttta_nav.records import Observation, Place, Pose, Views
 from fsttta_nav.sensing.ranging import Clearance
@@ -208,10 +206,8 @@ def listed(texts: Iterable[str]) -> str:
 
 
 def _against_everyday_things(query: Query, views: Views) -> Floats:
-    """Score each view by the mean of its whole and of its best quarter."""
+    """Score each view with the everyday things at full weight; NaN where it shows nothing."""
     if (windows := views.windows) is None:
         return np.full(len(views.yaws), np.nan)
-    cosines = functional.normalize(windows.embeddings.float(), dim=2) @ query.embedding
-    scores: Floats = (COSINE_SCALE * cosines - windows.background).double().numpy()
-    covered = windows.embeddings[:, 0].any(1).numpy()
-    return np.where(covered, (scores[:, 0] + scores[:, 1:].max(1)) / 2, np.nan)
+    scores = score_windows(windows, query, background_weight=1.0)
+    return score_views(windows, scores, uncovered=np.nan)

@@ -455,8 +455,6 @@ class Supervisor:
             self._conclude(decision.ending, "; ".join(filter(None, parts)))
             return
         detail = decision.verdict.detail if decision.verdict else _DETAILS[decision.ending]
-        if self.instruction and self.instruction.task == "explore" and decision.ending.completed:
-            detail = "the exploration is over"
         if self._blocked_moves and not decision.verdict:
             detail += f", after {self._cause}"
         self._conclude(decision.ending, "; ".join(filter(None, (detail, decision.detail, remark))))

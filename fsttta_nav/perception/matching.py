@@ -44,9 +44,23 @@ class Sighting:
 
 
 def sight(windows: Windows, query: Query) -> Sighting:
-    """Score each view by the mean of its whole and of its best quarter."""
-    cosines = functional.normalize(windows.embeddings.float(), dim=2) @ query.embedding
-    scores = (COSINE_SCALE * cosines - _BACKGROUND_WEIGHT * windows.background).double().numpy()
-    views = np.maximum((scores[:, 0] + scores[:, 1:].max(1)) / 2, UNSEEN + 1)
-    views[~windows.embeddings[:, 0].any(1).numpy()] = UNSEEN
+    """Score each view for a search."""
+    scores = score_windows(windows, query, _BACKGROUND_WEIGHT)
+    views = score_views(windows, scores, least=UNSEEN + 1, uncovered=UNSEEN)
     return Sighting(views, 1 + int(scores[views.argmax(), 1:].argmax()))
+
+
+def score_windows(windows: Windows, query: Query, background_weight: float) -> Floats:
+    """Return each window's score against the everyday things: (views, windows)."""
+    cosines = functional.normalize(windows.embeddings.float(), dim=2) @ query.embedding
+    scores = COSINE_SCALE * cosines - background_weight * windows.background
+    return scores.double().numpy()
+
+
+def score_views(
+    windows: Windows, scores: Floats, *, uncovered: float, least: float = -np.inf
+) -> Floats:
+    """Score each view by the mean of its whole and of its best quarter: (views,)."""
+    views: Floats = np.maximum((scores[:, 0] + scores[:, 1:].max(1)) / 2, least)
+    views[~windows.embeddings[:, 0].any(1).numpy()] = uncovered
+    return views

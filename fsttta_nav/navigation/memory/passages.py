@@ -10,15 +10,13 @@ from typing import Any
 import numpy as np
 import torch
 
-from fsttta_nav.geometry import Floats, Position
+from fsttta_nav.geometry import Floats, Position, on_the_same_level
 from fsttta_nav.records import Mask, Observation, Place
 from fsttta_nav.settings.learning import MAX_BUILDINGS
 
 MAX_POINTS = 5000  # in one building and frame
 LONGEST_WAY = 4.0  # metres, between points that are joined because one is in sight of the other
 _SAME_POINT, _PIECE = 0.3, 2.0  # metres
-_KERB, _STAIR_SLOPE = 0.3, 0.8  # the most that a walk can rise: at once, and for each metre
-_STOREY = 1.5  # metres
 
 
 class Passages:
@@ -60,9 +58,7 @@ class Passages:
         """Return the nearby points on the same floor that have a clear straight line."""
         numbers = self.near(position, LONGEST_WAY)
         positions = np.reshape([self.points[number] for number in numbers], (-1, 3))
-        offsets = positions - position
-        rise = np.minimum(_STOREY, _KERB + _STAIR_SLOPE * np.linalg.norm(offsets[:, :2], axis=1))
-        clear = can_reach(positions) & (np.abs(offsets[:, 2]) <= rise)
+        clear = can_reach(positions) & on_the_same_level(positions - position)
         return [number for number, is_clear in zip(numbers, clear, strict=True) if is_clear]
 
     def stand(self, seen: Observation) -> int:
