@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from fsttta_nav.benchmarks.driving_robot import DrivingRobot
-from fsttta_nav.benchmarks.simulated_robot import LeapingRobot, Watcher
+from fsttta_nav.benchmarks.simulated_robot import SimulatedRobot, Watcher
 from fsttta_nav.errors import InputError
 from fsttta_nav.missions.orders import MissionResult, Order
 from fsttta_nav.navigation.agent import Agent
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
 from fsttta_nav.records import Ending, Instruction, Verdict
-from fsttta_nav.sim.continuous_world import ContinuousWorld
 from fsttta_nav.sim.world import World
 
 __all__ = ["AgentClient", "DirectClient", "Outcome", "Watcher"]
@@ -67,7 +65,7 @@ class DirectClient:
 
     def play(self, instruction: Instruction, world: World, watch: Watcher | None = None) -> Outcome:
         """Pass the instruction to the agent whole, as a mission of one step."""
-        robot = self._robot(world)
+        robot = SimulatedRobot(world, self._agent)
         if not (result := robot.run(Order(instruction), watch)).steps:
             raise InputError(result.detail)
         (step,) = result.steps
@@ -76,8 +74,4 @@ class DirectClient:
 
     def run(self, order: Order, world: World, watch: Watcher | None = None) -> MissionResult:
         """Decide and move, until the mission has ended."""
-        return self._robot(world).run(order, watch)
-
-    def _robot(self, world: World) -> LeapingRobot:
-        kind = DrivingRobot if isinstance(world, ContinuousWorld) else LeapingRobot
-        return kind(world, self._agent)
+        return SimulatedRobot(world, self._agent).run(order, watch)

@@ -48,7 +48,7 @@ class Rehearsal(DirectClient):
         """Carry out an instruction, and keep the last sketch that the agent had of it."""
         if not isinstance(world, ContinuousWorld):
             return super().play(instruction, world, watch)
-        order, robot, film = self._read(instruction), self._robot(world), self._film
+        order, robot, film = self._read(instruction), SimulatedRobot(world, self._agent), self._film
         sketch: Sketch | None = None
 
         def stored() -> StoredSketch:

@@ -83,3 +83,4 @@ CAMERA_FAULTS: dict[str, Fault] = {
     "jpeg": _jpeg,
     "smear": _smear,
 }
+OF_ANY_CAMERA = ("dim", "cast", "jpeg")  # these also take a picture of another size or projection

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from fsttta_nav.records import Image, Views
-from fsttta_nav.sim.camera_faults import CAMERA_FAULTS, SIZE
+from fsttta_nav.sim.camera_faults import CAMERA_FAULTS, OF_ANY_CAMERA, SIZE
 from fsttta_nav.sim.corruptions import CORRUPTIONS
 from fsttta_nav.sim.world import Sight, ViewSource
 
@@ -33,6 +33,11 @@ class PixelShift:
         """Which variant the present episode has."""
         return max(self._episodes, 0) // _EPISODES_A_VARIANT % _VARIANTS
 
+    @property
+    def suits_any_camera(self) -> bool:
+        """Whether `spoil` can take a picture that is no panorama."""
+        return self._name in OF_ANY_CAMERA
+
     def next_episode(self) -> None:
         """Let time pass."""
         self._episodes, self._scene = self._episodes + 1, None
@@ -42,13 +47,17 @@ class PixelShift:
         self._scene, self._frame = scene, self._frame + 1 if scene == self._scene else 0
         return self._frame
 
+    def spoil(self, picture: Image, frame: int) -> Image:
+        """Give a picture the camera's fault, at its own size."""
+        # Seeded by the picture too, or every place would have the same pattern of noise.
+        noise = np.random.default_rng([self.variant, zlib.crc32(picture.data), frame])
+        return CAMERA_FAULTS[self._name](picture, self._severity, self.variant, noise)
+
     def __call__(self, panorama: Image, frame: int = 0) -> Image:
         """Corrupt a panorama. Each `frame` has noise of its own."""
         if self._name in CAMERA_FAULTS:
             sized = np.asarray(cv2.resize(panorama, SIZE, interpolation=cv2.INTER_AREA), np.uint8)
-            # Seeded by the picture too, or every place would have the same pattern of noise.
-            noise = np.random.default_rng([self.variant, zlib.crc32(sized.data), frame])
-            return CAMERA_FAULTS[self._name](sized, self._severity, self.variant, noise)
+            return self.spoil(sized, frame)
         small = cv2.resize(panorama, _SIZE, interpolation=cv2.INTER_AREA)
         pixels = torch.from_numpy(small).permute(2, 0, 1)[None] / 255
         names = (

@@ -54,11 +54,3 @@ class World(Protocol):
 
     def turn(self, yaw: float) -> None:
         """Face another way. It adds nothing to the path."""
-
-
-def make_hop(world: World, target: Place, yaw: float) -> None:
-    """Carry out a hop. One to the agent's own position is a turn to `yaw`."""
-    if target.position == world.pose.position:
-        world.turn(yaw)
-    else:
-        world.move(target)

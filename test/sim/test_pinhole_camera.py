@@ -7,6 +7,7 @@ import pytest
 from fsttta_nav.records import Pose
 from fsttta_nav.settings import AgentSettings, CameraSettings
 from fsttta_nav.sim.pinhole import SimulatedPinhole, simulated_lens
+from fsttta_nav.sim.shifts import PixelShift
 
 from support.commands import refusal, run
 from support.floors import room_boxes, write_glb
@@ -39,6 +40,23 @@ def test_a_mesh_gives_depth_along_the_axis_from_the_mount(tmp_path):
     assert sight.panorama is None and not camera.has_lidar
     assert sight.depth_picture.metres[100] == pytest.approx(1.8, abs=0.01)
     assert sight.depth_picture.metres[-1] == pytest.approx(0.25 * 228.5 / 119.5, abs=0.01)
+
+
+@pytest.mark.parametrize("projection", ["pinhole", "equirectangular"])
+def test_a_dim_camera_at_rest_in_a_mesh_has_new_noise_in_each_frame(projection, tmp_path):
+    pytest.importorskip("embreex")
+    from fsttta_nav.sim.mesh.camera import MeshCamera
+    from fsttta_nav.sim.mesh.gltf import read_glb
+    from fsttta_nav.sim.mesh.site import MeshSite
+
+    mesh = read_glb(write_glb(tmp_path / "a.glb", room_boxes(-3, -1, 3, 2)), "y")
+    site, settings = MeshSite(lambda: mesh, "a"), AgentSettings(camera={"projection": projection})
+    clean, dim = MeshCamera(site, settings), MeshCamera(site, settings, shift=PixelShift("dim"))
+    sights = [camera(Pose((0, 0, 0), 0.0)) for camera in (clean, dim, dim)]
+    lit, first, second = (it.pictures[0].image if it.pictures else it.panorama for it in sights)
+    # Seven stops too dark, of which the camera makes up three, through a gamma of about 2.2.
+    assert first.mean() / lit.mean() == pytest.approx(2 ** (-4 / 2.2), abs=0.06)
+    assert (first != second).mean() > 0.5
 
 
 def test_eval_counts_the_turns_of_a_policy_that_follows_routes(tour_folder, pixel_bundle, tmp_path):

@@ -16,27 +16,25 @@ from rclpy.node import Node
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
-from fsttta_nav import records
 from fsttta_nav.action import FollowInstruction, RunMission
 from fsttta_nav.benchmarks.agent_client import Outcome, Watcher
+from fsttta_nav.benchmarks.driver import Driver
 from fsttta_nav.benchmarks.scoring.metrics import Truth
 from fsttta_nav.errors import InputError, one_line
-from fsttta_nav.motion.hops import gap_between, has_arrived
-from fsttta_nav.msg import Decision, Event, Step, Verdict, Waypoint
+from fsttta_nav.msg import Decision, Event, Lockstep, Step, Verdict, Waypoint
 from fsttta_nav.navigation.reports import Adaptation, AgentDescription
-from fsttta_nav.records import Ending, Instruction, Sensors
+from fsttta_nav.records import Ending, Instruction
 from fsttta_nav.ros import qos, topics
 from fsttta_nav.ros.bags.recorder import Recorder
+from fsttta_nav.ros.bridge.paced_node import Heard, PacedNode
 from fsttta_nav.ros.bridge.simulated_robot import SimulatedRobot
 from fsttta_nav.ros.convert import from_messages, to_messages
 from fsttta_nav.ros.convert.verdicts import read_verdict
 from fsttta_nav.ros.process import Spinner
-from fsttta_nav.settings import EvaluationSettings, SupervisorSettings
-from fsttta_nav.settings.node import STANDING_SECONDS, STEP_SECONDS
-from fsttta_nav.sim.world import World, make_hop
+from fsttta_nav.settings import EvaluationSettings
+from fsttta_nav.sim.world import World
 from fsttta_nav.srv import ReportOutcome
 
-_ARRIVAL_TOLERANCE = SupervisorSettings().arrival_tolerance
 _ANSWER_SECONDS = 30.0  # for what a live navigator answers at once
 _RETRY_SECONDS = 2.0
 _STEPS = {"find": Step.FIND, "follow": Step.FOLLOW, "explore": Step.EXPLORE}
@@ -54,20 +52,21 @@ class RemoteClient:
         self._wait = Spinner(node, stopping).wait
         self._robot = SimulatedRobot(node, self._record)
         self._recorder: Recorder | None = None
-        self._sensors: Sensors | None = None  # the latest that were sent
-        self._decisions: deque[Decision] = deque(maxlen=1)
+        self._heard = Heard()
         self._verdicts: deque[Verdict] = deque(maxlen=1)
-        self._turns: list[float] = []  # the radians of each that this episode made to look round
-        self._waypoints: deque[Waypoint] = deque()
         self._configurations: deque[String] = deque(maxlen=1)
         self._action = ActionClient(node, FollowInstruction, topics.FOLLOW_INSTRUCTION)
         self._missions = ActionClient(node, RunMission, topics.RUN_MISSION)
         self._reset = node.create_client(Trigger, topics.RESET_STATE)
         self._report = node.create_client(ReportOutcome, topics.REPORT_OUTCOME)
         self._events: deque[Event] = deque(maxlen=1)
-        self._listen(Waypoint, topics.WAYPOINT, qos.RETAINED, self._waypoints)
+        self._listen(Waypoint, topics.WAYPOINT, qos.RETAINED, deque(maxlen=0))  # for the bag
+        paces = self._heard.paces
+        node.create_subscription(
+            Lockstep, topics.LOCKSTEP, lambda it: paces.append(it), qos.LATCHED
+        )
         self._listen(String, topics.CONFIGURATION, qos.LATCHED, self._configurations)
-        self._listen(Decision, topics.DECISION, qos.RETAINED, self._decisions)
+        self._listen(Decision, topics.DECISION, qos.RETAINED, self._heard.decisions)
         self._listen(Verdict, topics.VERDICT, qos.RETAINED, self._verdicts)
         if settings.record:
             self._listen(Event, topics.JOURNAL, qos.HISTORY, self._events)
@@ -117,35 +116,28 @@ class RemoteClient:
         return self._adaptation
 
     def play(self, instruction: Instruction, world: World, watch: Watcher | None = None) -> Outcome:
-        """Start the instruction as a goal, and follow the waypoints until its result comes."""
+        """Start the instruction as a goal, and follow the hops until its result comes."""
         if instruction.task != "auto" and instruction.task not in _STEPS:
             raise InputError(f"the task {instruction.task!r} cannot be sent; run it without ROS")
-        deadline = time.monotonic() + self._settings.episode_timeout
-        self._waypoints.clear()
-        self._decisions.clear()
-        self._turns.clear()
+        self._heard.decisions.clear()
         self._robot.advance_clock()
         handle = self._send_goal(instruction)
-        result = handle.get_result_async()
+        result, deadline = (
+            handle.get_result_async(),
+            time.monotonic() + self._settings.episode_timeout,
+        )
 
-        def has_news() -> object:
-            return result.done() or self._waypoints or self._is_to_look_again()
+        def wait(has_come: Callable[[], bool]) -> bool:
+            self._wait(lambda: result.done() or has_come(), deadline - time.monotonic())
+            return has_come()
 
+        node = PacedNode(self._robot, world, self._heard, wait, watch)
+        driver = Driver(world, node, self.description.settings.camera)
         try:
-            self._robot.publish_pose(world)
-            self._sense(world)
-            while self._wait(has_news, deadline - time.monotonic()):
-                if result.done():
-                    return self._outcome(result.result().result, instruction, watch)
-                if self._is_to_look_again():
-                    self._show(watch)
-                    self._pass_time(world, STEP_SECONDS)
-                    self._sense(world)
-                    continue
-                waypoint = self._waypoints.popleft()
-                ours = self._is_current(waypoint) and waypoint.instruction_id == instruction.id
-                if ours and waypoint.action == Waypoint.MOVE:
-                    self._follow(waypoint, world, watch)
+            while not result.done() and time.monotonic() < deadline:
+                driver.go_on()
+            if result.done():
+                return self._outcome(result.result().result, instruction, node)
         finally:
             if not result.done():
                 handle.cancel_goal_async()
@@ -222,74 +214,27 @@ class RemoteClient:
             )
         return sent.result()
 
-    def _follow(self, waypoint: Waypoint, world: World, watch: Watcher | None) -> None:
-        """Make one hop, and send the sensors' data if the navigator is to decide there."""
-        origin, target = world.pose, from_messages.read_place(waypoint.route[0])
-        goal = from_messages.read_pose(waypoint.pose)
-        if target.position == origin.position and not waypoint.is_final:
-            self._show_turn(watch, waypoint.step, goal.pose().yaw)
-            self._turns.append(gap_between(origin, goal.pose())[1])
-            world.turn(goal.pose().yaw)  # which counts its time
-            world.orientation = goal.rotation  # through a yaw, its last bit could change
-        else:
-            self._show(watch)
-            make_hop(world, target, goal.pose().yaw)
-        self._pass_time(world, STEP_SECONDS)
-        stalled = not has_arrived(origin, world.pose, target, _ARRIVAL_TOLERANCE)
-        if stalled:
-            self._pass_time(world, STANDING_SECONDS)
-        if not waypoint.is_final and (stalled or len(waypoint.route) == 1):
-            self._sense(world)
-
-    def _outcome(self, result: Any, instruction: Instruction, watch: Watcher | None) -> Outcome:
+    def _outcome(self, result: Any, instruction: Instruction, node: PacedNode) -> Outcome:
         ending = from_messages.read_ending(result.ending)
         if ending is Ending.ERROR:  # a direct run stops here too
             raise InputError(f"instruction {instruction.id!r} failed: {result.ending.detail}")
         self._adaptation = from_messages.read_updates(result.updates)
         outcome = Outcome(ending, result.decisions, getattr(result, "object_id", "") or None)
-        outcome = replace(outcome, turns=len(self._turns), turned=sum(self._turns))
-        if outcome.finished:
-            self._show(watch)
+        outcome = replace(outcome, turns=len(node.turns), turned=sum(node.turns))
+        decisions = self._heard.decisions
+        if outcome.finished and node.unanswered and self._await(decisions):
+            node.show(from_messages.read_decision(decisions[-1]))
         if self._recorder is not None:
             self._await(self._events, lambda event: event.kind == Event.ENDED)
-        announced = ending.completed and any(each.ending.detail for each in self._decisions)
+        announced = ending.completed and any(each.ending.detail for each in decisions)
         if announced and (verdict := self._await(self._verdicts)):
             return replace(outcome, verdict=read_verdict(verdict))
         return outcome
-
-    def _pass_time(self, world: World, seconds: float) -> None:
-        self._robot.advance_clock(seconds)
-        self._robot.publish_pose(world)
-
-    def _sense(self, world: World) -> None:
-        self._sensors = world.sense()
-        self._robot.publish_sensors(self._sensors)
-
-    def _show(self, watch: Watcher | None) -> None:
-        """Pass on the decision about the latest sensor data. It may trail its waypoint."""
-        sensors, self._sensors = self._sensors, None
-        if sensors is not None and (decision := self._await(self._decisions)) and watch:
-            watch(sensors, from_messages.read_decision(decision))
-
-    def _show_turn(self, watch: Watcher | None, step: int, yaw: float) -> None:
-        """Pass on a turn to look round, which has a waypoint but no `decision`."""
-        sensors, self._sensors = self._sensors, None
-        if sensors is not None and watch:
-            watch(sensors, records.Decision(step, (), None, 1.0, 0.0, turn_to=yaw))
 
     def _await(self, heard: deque[Any], fits: Callable[[Any], bool] = bool) -> Any:
         """Return the message about the present step once it has come, or else None."""
 
         def has_come() -> bool:
-            return any(self._is_current(each) and fits(each) for each in heard)
+            return any(self._robot.is_current(each) and fits(each) for each in heard)
 
         return heard[-1] if self._wait(has_come, _ANSWER_SECONDS) else None
-
-    def _is_to_look_again(self) -> bool:
-        return any(
-            self._is_current(each) and not each.route and not each.ending.reason
-            for each in self._decisions
-        )
-
-    def _is_current(self, message: Any) -> bool:
-        return from_messages.time_of(message) == self._robot.time

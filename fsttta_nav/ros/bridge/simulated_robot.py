@@ -17,7 +17,7 @@ from fsttta_nav.motion.poses import NANOSECONDS
 from fsttta_nav.msg import Viewpoint
 from fsttta_nav.records import DepthPicture, FloorPlan, Lens, Sensors
 from fsttta_nav.ros import qos, topics
-from fsttta_nav.ros.convert import to_messages
+from fsttta_nav.ros.convert import from_messages, to_messages
 from fsttta_nav.settings.node import STEP_SECONDS
 from fsttta_nav.sim.world import World
 
@@ -54,6 +54,10 @@ class SimulatedRobot:
         """Begin a new step."""
         self.time += round(seconds * NANOSECONDS)
         self._clock.publish(Clock(clock=to_messages.stamp_of(self.time)))
+
+    def is_current(self, message: Any) -> bool:
+        """Whether a message has the present step's stamp."""
+        return from_messages.time_of(message) == self.time
 
     def publish_pose(self, world: World) -> None:
         """Send the odometry."""

@@ -41,7 +41,6 @@ class UnderWayInputs:
     def receive(self, topic: str) -> None:
         """Keep what the synchronizer has just taken, while a decision watches."""
         decision, message = self._supervisor.decision, self._synchronizer.messages.get(topic)
-        # A simulator in lockstep sends frames only where the robot stands.
         if not (self._supervisor.busy and decision and decision.watches):
             self._recent.clear()
         elif topic in self._topics and message is not None and self._settings.sync_tolerance:
@@ -56,6 +55,10 @@ class UnderWayInputs:
 
     def snapshot(self, now: int | None) -> Snapshot | str:
         """Return the newest unused frame that can be placed, or else what is being waited for."""
+        if not self._settings.sync_tolerance:  # a simulator's frames are sharp, and share a stamp
+            newest = self._synchronizer.snapshot(now, at_rest=False)
+            if isinstance(newest, str) or newest.pose.stamp > self._used:
+                return newest
         for time, frame in reversed(self._recent[self._topics[0]]):
             if time > self._used and (snapshot := self._match(time, frame)):
                 return self._synchronizer.fault(now) or snapshot

@@ -30,6 +30,7 @@ class Outputs:
     def __init__(self, node: Node, recorder: Recorder | None = None) -> None:
         self._node, self._recorder = node, recorder
         self.displays = Displays(node)
+        self._lockstep = msg.Lockstep()
         self._publishers = {
             name: node.create_publisher(kind, name, quality)
             for kind, name, quality in (
@@ -37,12 +38,18 @@ class Outputs:
                 (msg.Decision, topics.DECISION, qos.RETAINED),
                 (msg.Verdict, topics.VERDICT, qos.RETAINED),
                 (msg.Event, topics.JOURNAL, qos.HISTORY),
+                (msg.Lockstep, topics.LOCKSTEP, qos.LATCHED),
                 (String, topics.NOTICE, qos.QUEUED),
                 (Status, _STATUS, qos.QUEUED),
                 (String, topics.CONFIGURATION, qos.LATCHED),
                 (DiagnosticArray, _DIAGNOSTICS, qos.QUEUED),
             )
         }
+
+    @property
+    def paces_a_simulator(self) -> bool:
+        """Whether anything follows `lockstep`."""
+        return bool(self._publishers[topics.LOCKSTEP].get_subscription_count())
 
     def close(self) -> None:
         """Remove the publishers."""
@@ -70,6 +77,7 @@ class Outputs:
     def explain(self, instruction_id: str, decision: Decision, pose: StampedPose) -> None:
         """Say what was decided, and why. A turn on the spot is only noted in the journal."""
         header = to_messages.header_of(pose)
+        self._lockstep.answered, self._lockstep.is_explained = header.stamp, False
         if (radians := turn_of(decision, pose.level)) is not None:
             turned = msg.Event(header=header, kind=msg.Event.TURNED, radians=radians)
             turned.instruction_id = instruction_id
@@ -77,6 +85,7 @@ class Outputs:
         elif not decision.carries_on:
             message = to_messages.decision_message(decision, instruction_id, header)
             self._publish(topics.DECISION, message)
+            self._lockstep.is_explained = True
 
     def announce(self, instruction_id: str, verdict: Verdict, header: Header) -> None:
         """Publish the verdict of a search, or the answer to a question."""
@@ -89,6 +98,14 @@ class Outputs:
         waypoint.action, waypoint.pose = Waypoint.MOVE, to_messages.level_pose_message(hop.goal)
         waypoint.route = list(map(to_messages.place_message, hop.remaining))
         self._publish(topics.WAYPOINT, waypoint)
+        self._lockstep.hop, self._lockstep.watches = waypoint, hop.decision.watches
+
+    def pace(self, supervisor: Supervisor) -> None:
+        """Tell a simulator in lockstep what has come of its messages."""
+        if supervisor.busy and supervisor.last_pose is not None:
+            self._lockstep.header = to_messages.header_of(supervisor.last_pose)
+            self._lockstep.state = getattr(Status, supervisor.state.name)
+            self._publishers[topics.LOCKSTEP].publish(self._lockstep)
 
     def end_step(self, instruction_id: str, result: StepResult) -> None:
         """Announce a step's end, with the verdict of a search that has run its course."""

@@ -306,6 +306,10 @@ class TaskRunner:
     def _try_to_decide(self) -> None:
         self.mission.advance()
         under_way = self.supervisor.wants_a_frame_under_way
+        if not self.settings.sync_tolerance:
+            self.outputs.pace(self.supervisor)
+            # Any other simulator means each of its frames for the end of a route.
+            under_way &= self.outputs.paces_a_simulator
         if self.task is None or not (under_way or self.supervisor.state is State.WAITING):
             return
         if self.worker.busy:  # behind another job, the frame would grow old

@@ -50,14 +50,17 @@ class MeshCamera:
         image, metres = render_frame(self._site.load(), eye, rays, self._lit)
         metres[(metres < _NEAREST) | (metres > _FURTHEST)] = np.nan
         picture = Picture(image, lens=lens)
-        if self._shift:  # which is defined on panoramas
+        if (shift := self._shift) and shift.suits_any_camera:
+            picture = Picture(shift.spoil(image, shift.next_frame(pose)), lens=lens)
+        elif shift:
             picture = self._pinhole.picture(self._all_round(eye, pose.yaw))
         depth_picture = DepthPicture(metres, lens) if self._has_depth else None
         return Sight(pictures=(picture,), depth_picture=depth_picture)
 
     def _all_round(self, eye: Position, yaw: float) -> Image:
         panorama = turn_panorama(_panorama(self._site, eye, self._lit), 0.0, yaw)
-        return self._shift(panorama) if self._shift else panorama
+        shift = self._shift
+        return shift(panorama, shift.next_frame((eye, yaw))) if shift else panorama
 
 
 @lru_cache(1)  # a robot that turns sees the same panorama again

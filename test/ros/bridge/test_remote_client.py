@@ -17,15 +17,15 @@ from fsttta_nav.benchmarks.agent_client import DirectClient, Outcome
 from fsttta_nav.benchmarks.loading import read_benchmark
 from fsttta_nav.benchmarks.runner import evaluate
 from fsttta_nav.navigation.agent import Agent
-from fsttta_nav.records import Decision, Ending, Instruction, Place, Verdict
+from fsttta_nav.records import Decision, Ending, Instruction, MoveResult, Place, Verdict
 from fsttta_nav.ros.bridge.remote_client import RemoteClient
 from fsttta_nav.ros.node.navigator_node import NavigatorNode
-from fsttta_nav.settings import AgentSettings, EvaluationSettings
+from fsttta_nav.settings import AgentSettings, EvaluationSettings, parse_settings
 from fsttta_nav.settings.node import LOCKSTEP
 from fsttta_nav.sim.graph_world import GraphWorld
 from fsttta_nav.sim.world import Sight
 
-from support.colours import colour_models
+from support.colours import COLOURS, colour_models
 from support.commands import read_episodes, read_results, run
 from support.data import panorama
 from support.floors import room_boxes, write_glb
@@ -87,32 +87,50 @@ def test_a_second_look_a_turn_and_a_verdict_are_the_same_directly_and_over_ros(
         assert [each.step for each in watched.values()] == [0, 1]
 
 
-def test_a_building_and_its_known_map_cross_the_bridge_and_the_bag(serve, tmp_path, monkeypatch):
+@pytest.mark.parametrize("camera", ["pinhole", "equirectangular"])
+def test_searches_in_a_building_are_the_same_directly_over_ros_and_in_replay(
+    camera, serve, tmp_path, monkeypatch
+):
+    """With a known map, frames under way, and a view head that learns from them."""
     pytest.importorskip("embreex")
-    write_glb(tmp_path / "flat.glb", [*room_boxes(0, 0, 6, 3), ((3, 0, 0), (3.1, 1.8, 2.5))])
-    episode = {"id": "a", "instruction": "red", "start": [1, 1, 0], "goals": [], "within": 2}
-    scene = {"format": 1, "mesh": "flat.glb", "episodes": [episode]}
+    sofa = pytest.importorskip("trimesh").creation.box(bounds=[(4, 2.4, 0), (7, 3, 1.5)])
+    sofa.visual.vertex_colors = COLOURS["green"]
+    walls = [*room_boxes(0, 0, 9, 3), ((3, 0, 0), (3.1, 1.8, 2.5))]
+    write_glb(tmp_path / "flat.glb", walls, extra=[sofa])
+    episode = {"instruction": "red", "start": [1, 1, 0], "goals": [], "within": 2}
+    episodes = [episode | {"id": "a"}, episode | {"id": "b", "start": [8, 2, 0]}]
+    scene = {"format": 1, "mesh": "flat.glb", "episodes": episodes}
     (tmp_path / "scene.json").write_text(json.dumps(scene))
-    plans, step = [], Agent.step
+    looks, step = [], Agent.step
+
+    def spied_step(agent, seen):
+        decision, views = step(agent, seen), agent.state_dict()["views"]
+        looks.append((seen.last_move, seen.pose, agent.adaptation(), views["samples"][1].tolist()))
+        assert seen.floor_plan.holds((5.5, 2.5, 0))
+        return decision
+
     monkeypatch.setattr("fsttta_nav.navigation.agent.load_models", colour_models)
-    monkeypatch.setattr(
-        Agent, "step", lambda it, seen: plans.append(seen.floor_plan) or step(it, seen)
-    )
-    files = {"data": tmp_path, "out": tmp_path / "run", "record": str(tmp_path / "bag")}
-    settings = EvaluationSettings(benchmark="buildings", known_map=True, **files)
-    robot = {
-        "camera.projection": "pinhole",
-        "search_minutes": 0.5,
-        "adapt": "none",
-        "memory": False,
-    }
-    remote = RemoteClient(serve(settings.suited_agent() | robot), settings, threading.Event())
+    monkeypatch.setattr(Agent, "step", spied_step)
+    settings = EvaluationSettings(benchmark="buildings", known_map=True, data=tmp_path)
+    robot = {"camera.projection": camera, "search_minutes": 1.0, "memory": False}
+    robot |= settings.suited_agent() | {"adapt": "fstta", "adapt_views": True}
+    direct = DirectClient(Agent(parse_settings(AgentSettings, robot)))
+    evaluate(read_benchmark(settings), direct, settings.model_copy(update={"out": tmp_path / "a"}))
+    expected, looks[:] = list(looks), []
+    assert MoveResult.UNDER_WAY in [each[0] for each in expected] and expected[-1][2].drift > 0
+
+    settings = settings.model_copy(update={"out": tmp_path / "b", "record": str(tmp_path / "bag")})
+    remote = RemoteClient(serve(robot), settings, threading.Event())
     evaluate(read_benchmark(settings), remote, settings, over_ros=True)
     remote.close()
-    (played,) = read_episodes(tmp_path / "run")
-    assert played["ending"] == "not_found" and len(played["trajectory"]) > 2
-    assert plans[0].holds((5.5, 2.5, 0)) and all(each is plans[0] for each in plans)
-    looks = len(plans)
+    assert looks == expected
+    for mine, theirs in zip(*(read_episodes(tmp_path / name) for name in "ab"), strict=True):
+        assert mine["ending"] == theirs["ending"] == "not_found"
+        assert mine["trajectory"] == theirs["trajectory"]
+        assert mine["metrics"] == pytest.approx(theirs["metrics"])
+        assert mine["turned_degrees"] == pytest.approx(theirs["turned_degrees"])
+
+    looks.clear()
     assert run("replay", tmp_path / "bag", "--out", tmp_path / "out").status == 0
-    assert read_results(tmp_path / "out")["methods"]["none"]["agreement"]["looks"] == 100
-    assert len(plans) == 2 * looks and np.array_equal(plans[-1].cells, plans[0].cells)
+    assert read_results(tmp_path / "out")["methods"]["fstta"]["agreement"]["looks"] == 100
+    assert looks == expected
