@@ -70,6 +70,7 @@ class Atlas:
             shots = storey.sightings.shots
             if (count := min(excess, len(shots))) > 0:
                 storey.covered *= 1 - count / len(shots)  # or it would deny what it has forgotten
+                storey.map.forget_views(shots[:count], shots[count:])
                 del shots[:count]
                 excess -= count
 

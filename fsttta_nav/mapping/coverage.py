@@ -5,6 +5,7 @@ line of sight counts fully for the block where it ends, and less for the floor o
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from fsttta_nav.geometry import Floats, unit_vectors
 from fsttta_nav.mapping.grid import BLOCK, CELL, Cells, Grid
-from fsttta_nav.records import Mask
+from fsttta_nav.records import Mask, Shot
 
 SIGHT = 7.0  # metres, beyond which nothing counts as seen
 SEEN = 0.5  # from which a block counts as covered
@@ -132,6 +133,16 @@ class Sightlines:
     def _blocks_of(self, cells: Cells) -> Cells:
         x, y = np.divmod(cells, self._walls.shape[1])
         return x // BLOCK * (self._walls.shape[1] // BLOCK) + y // BLOCK
+
+
+def blocks_shown(grid: Grid, shots: Sequence[Shot]) -> Mask:
+    """Return the blocks in which some shots' spots lie, and those between the spots."""
+    spots = np.vstack(
+        [np.empty((0, 3)), *(each.eye + each.offsets.astype(float) for each in shots)]
+    )
+    shown = np.zeros(grid.seen_ever.shape, np.uint8)
+    shown[tuple((grid.cells_of(spots[np.isfinite(spots[:, 0])]) // BLOCK).T)] = 1
+    return cv2.dilate(shown, np.ones((5, 5), np.uint8)) > 0
 
 
 def _any_in_block(cells: Mask) -> Mask:

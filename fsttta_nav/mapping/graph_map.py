@@ -13,7 +13,7 @@ from fsttta_nav.geometry import Floats, Position, wrap
 from fsttta_nav.mapping.coverage import SECTOR_YAWS, SECTORS
 from fsttta_nav.mapping.keep_out import Zone
 from fsttta_nav.mapping.maps import Appeal, Route, Scene
-from fsttta_nav.records import UNKNOWN_RANGE, Mask, Place, Pose
+from fsttta_nav.records import UNKNOWN_RANGE, Mask, Place, Pose, Shot
 
 _METRE_COST = 0.25  # logits of appeal
 _PLACE_AREA = 5.0  # square metres that one place stands for
@@ -85,6 +85,12 @@ class GraphMap:
         self._looked.add(self._here)
         if self._sectors[self._here].any():
             self._seen_ever.add(self._here)
+
+    def forget_views(self, dropped: Sequence[Shot], kept: Sequence[Shot]) -> None:
+        """Take the places that have lost a shot for unseen."""
+        self._seen_ever -= {
+            self._nearest(np.array(each.eye[:2])) for each in dropped if self._places
+        }
 
     def stand_for(self, position: Position, metres: float, eye: Position) -> Place | None:
         """Return the place at a position, since nothing shows how far off a thing is."""

@@ -11,13 +11,13 @@ import numpy as np
 import torch
 
 from fsttta_nav.geometry import Floats, Position, position_of, unit_vectors, wrap, yaw_between
-from fsttta_nav.mapping.coverage import GLANCE, SECTOR_YAWS, SECTORS, Seen, Sightlines
+from fsttta_nav.mapping.coverage import GLANCE, SECTOR_YAWS, SECTORS, Seen, Sightlines, blocks_shown
 from fsttta_nav.mapping.grid import BLOCK, CELL, Cells, Grid
 from fsttta_nav.mapping.keep_out import STOREY, Zone
 from fsttta_nav.mapping.maps import Appeal, Route, Scene
 from fsttta_nav.mapping.tours import order_visits, pick_viewpoints
 from fsttta_nav.mapping.ways import Ways
-from fsttta_nav.records import Place, Pose
+from fsttta_nav.records import Place, Pose, Shot
 from fsttta_nav.sensing.free_space import HORIZON, FreeSpace
 
 _BLOCK_METRES = BLOCK * CELL
@@ -138,6 +138,12 @@ class GridMap:
     def note_look(self) -> None:
         """Take it that nothing more can be seen from here."""
         self._spent.append(self._pose.position)
+
+    def forget_views(self, dropped: Sequence[Shot], kept: Sequence[Shot]) -> None:
+        """Take it that what only the dropped shots showed has never been seen."""
+        if self.grid.seen_ever.size:
+            lost = blocks_shown(self.grid, dropped) & ~blocks_shown(self.grid, kept)
+            self.grid.seen_ever[lost] = 0
 
     def stand_for(self, position: Position, metres: float, eye: Position) -> Place | None:
         """Return the best place within reach, `metres` from a position that `eye` has seen."""

@@ -63,6 +63,9 @@ class Map(Protocol):
     def note_look(self) -> None:
         """Take it that nothing more can be seen from here."""
 
+    def forget_views(self, dropped: Sequence[Shot], kept: Sequence[Shot]) -> None:
+        """Take it that what only the dropped shots showed has never been seen."""
+
     def stand_for(self, position: Position, metres: float, eye: Position) -> Place | None:
         """Return the best place within reach, `metres` from a position that `eye` has seen."""
 

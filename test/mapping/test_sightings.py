@@ -99,6 +99,19 @@ def test_each_building_frame_and_storey_has_its_own_map():
     assert [each.frame for each in atlas.storeys] == ["odom"]
 
 
+def test_what_only_a_dropped_shot_showed_no_longer_counts_as_covered(monkeypatch):
+    monkeypatch.setattr(atlas_module, "MAX_SHOTS", 1)
+    atlas, old, both = Atlas(WaypointSettings(), "colours"), (8.0, 0.0), (0.0, 3.0)
+    storey = storey_at(atlas)
+    storey.sightings.add([shot((0.0, 0.0), {old: 1, both: 1}), shot((1.0, 0.0), {both: 1})])
+    grid = storey.map.grid
+    grid.include(np.array([old, both]))
+    grid.seen_ever[:] = 1
+    atlas.trim()
+    blocks = grid.cells_of(np.array([old, both])) // 3
+    assert grid.seen_ever[tuple(blocks.T)].tolist() == [0, 1]
+
+
 def test_the_oldest_shots_go_first_and_the_rest_survive_saving(monkeypatch):
     monkeypatch.setattr(atlas_module, "MAX_SHOTS", 3)
     atlas, copy = (Atlas(WaypointSettings(), "colours") for _ in range(2))
