@@ -69,7 +69,7 @@ ROBUST = {"fast_optimizer": "adamw", "fast_rate": 1e-3, "slow_rate": 1e-2, "min_
 NO_SLOW = {"slow_phase": False}
 FAST_ALONE = NO_SLOW | {"min_rate_factor": 1.0, "max_rate_factor": 1.0}
 # What every form changes for the view head, whose loss is a mean square and not an entropy.
-FOR_VIEWS = {"fast_rate": 2.5, "slow_rate": 1.0, "fast_optimizer": "sgd", "slow_optimizer": "sgd"}
+FOR_VIEWS = {"fast_rate": 1.0, "slow_rate": 1.0, "fast_optimizer": "sgd", "slow_optimizer": "sgd"}
 
 
 class FindMix(SettingsModel):

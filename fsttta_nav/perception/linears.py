@@ -12,6 +12,7 @@ from fsttta_nav.perception.onnx_runtime import integer_product, onnx_available
 # Without VNNI, x86 adds pairs of products in 16 bits, which 8-bit weights would overflow.
 # The lost bit costs far less accuracy in the weights than in the inputs.
 _WEIGHT_LEVELS = 63
+_LEVELS_BELOW_ZERO = 20  # of inputs that have a floor
 _TINY = 1e-12
 _ROWS_AT_ONCE = 200
 
@@ -76,15 +77,16 @@ class BfloatLinear(Linear):
 class Int8Linear(Linear):
     """Each token has its own scale, so nothing is calibrated and no shift of the input can clip.
 
-    If no input lies below some `floor`, all 256 levels are spent above it.
+    If no input lies below some small `floor`, most of the 256 levels are spent above zero.
+    Zero is always a level: most outputs of a GELU are zero, and their errors would add up.
     """
 
     def _keep(self, weight: Tensor, bias: Tensor, floor: float | None) -> None:
         largest = torch.maximum(weight.amax(1), -weight.amin(1))
         self._scales = largest.clamp_min(_TINY) / _WEIGHT_LEVELS
         levels = (weight / self._scales[:, None]).round_()
-        self._floor, self._zero = floor, 128 if floor is None else 0
-        self._bias = bias + (floor or 0.0) * levels.sum(1) * self._scales
+        self._floor, self._zero = floor, 128 if floor is None else _LEVELS_BELOW_ZERO
+        self._bias = bias.clone()
         self._pack(levels.to(torch.int8))
 
     def _pack(self, levels: Tensor) -> None:
@@ -102,16 +104,15 @@ class Int8Linear(Linear):
         rows = tokens.flatten(0, -2).float()
         if self._floor is None:
             step = rows.abs().amax(1, keepdim=True).clamp_min(_TINY) / 127
-            start = torch.tensor(128.5)  # the half makes truncation round
         else:
-            step = (rows.amax(1, keepdim=True) - self._floor).clamp_min(_TINY) / 255
-            start = 0.5 - self._floor / step
-        levels = torch.empty(rows.shape, dtype=torch.uint8)
+            highest = rows.amax(1, keepdim=True) / (255 - self._zero)
+            step = highest.clamp_min(max(-self._floor / self._zero, _TINY))
+        levels, scale = torch.empty(rows.shape, dtype=torch.uint8), 1 / step
         # In parts, which stay in the cache and need no fresh memory from the system.
-        start, scale = start.expand_as(step), 1 / step
         for first in range(0, len(rows), _ROWS_AT_ONCE):
             part = slice(first, first + _ROWS_AT_ONCE)
-            levels[part] = torch.addcmul(start[part], rows[part], scale[part])
+            # The half makes truncation round.
+            levels[part] = (rows[part] * scale[part]).add_(self._zero + 0.5)
         products = self._multiply(levels)
         return torch.addcmul(self._bias, products, step, out=products).view(*tokens.shape[:-1], -1)
 

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -28,9 +28,8 @@ from fsttta_nav.pretrained import GEMMA_VOCABULARY, load_pretrained, load_tokeni
 from fsttta_nav.sensing.views import level_views, tiles_for
 
 PROMPT_TOKENS = 64  # SigLIP was trained on text padded to this length, and needs it
-# By block, the share of its tokens that are merged.
-_MERGED_LIGHTLY = dict.fromkeys(range(11), 0.03)
-# Merging earlier loses finds. These leave 160, 128, 96 and 64 of 196, as attention prefers.
+# By block, the share of its tokens that are merged. Merging earlier loses finds.
+# These leave 160, 128, 96 and 64 of 196, as attention prefers.
 _MERGED_IN_TILES = {3: 0.185, 5: 0.2, 7: 0.25, 9: 0.335}
 # SigLIP's head attends mostly to a few tokens that sum up their image, and a view that is pooled
 # from tiles holds them only by chance. With this, its scores are spread as a lone view's are.
@@ -66,9 +65,8 @@ class ImageEncoder:
         self._shares = window_shares(self._side).to(device)
         self.views = level_views(config.views, config.field_of_view, config.image_size)
         self.tiles = tiles_for(self.views) if precision == "wide" and _suits_tiles(config) else None
-        self._merged, self._merged_in_tiles = _MERGED_LIGHTLY, _MERGED_IN_TILES
-        if linear is HalfLinear:  # which is quick enough to keep all the tokens
-            self._merged = self._merged_in_tiles = {}
+        # A GPU is quick enough to keep all the tokens.
+        self._merged = {} if linear is HalfLinear else _MERGED_IN_TILES
         if linear is None:
             model = _load_with_transformers("SiglipVisionModel", name).to(device)
             self._model = getattr(model, "vision_model", model)  # nested before transformers 5
@@ -81,15 +79,15 @@ class ImageEncoder:
 
     def __call__(self, images: Tensor) -> Tensor:
         """Turn (images, 3, size, size) in [0, 1] into unit vectors, (images, width)."""
-        return self._encode(images, self._shares[:, :1], self._merged)[:, 0]
+        return self._encode(images, self._shares[:, :1])[:, 0]
 
     def windows(self, images: Tensor) -> Tensor:
         """Do the same for each window of each image: (images, windows, width)."""
-        return self._encode(images, self._shares, self._merged)
+        return self._encode(images, self._shares)
 
     def views_of_tiles(self, tiles: Tensor) -> Tensor:
         """Pool a panorama's views out of all its tiles: (views, width)."""
-        return self._encode(tiles, self._tile_shares, self._merged_in_tiles, across=True)[0]
+        return self._encode(tiles, self._tile_shares, across=True)[0]
 
     @cached_property
     def _tile_shares(self) -> Tensor:
@@ -98,14 +96,12 @@ class ImageEncoder:
         return functional.pad(shares, (1, 0), value=1.0)
 
     @torch.no_grad()
-    def _encode(
-        self, images: Tensor, shares: Tensor, merged: Mapping[int, float], across: bool = False
-    ) -> Tensor:
+    def _encode(self, images: Tensor, shares: Tensor, across: bool = False) -> Tensor:
         """With `across`, every window but the first is pooled from all the images together."""
         pixels = (images - self._config.pixel_mean) / self._config.pixel_deviation
         tower, sizes = self._model, shares.expand(len(pixels), -1, -1)
         if self.quick:
-            tokens, sizes = tower(pixels, sizes, merged)
+            tokens, sizes = tower(pixels, sizes, self._merged if across else {})
         elif sizes.shape[2] == 1:
             return functional.normalize(tower(pixels).pooler_output[:, None], dim=-1)
         else:

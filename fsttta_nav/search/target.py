@@ -21,7 +21,8 @@ from fsttta_nav.search.stop_threshold import StopThreshold
 from fsttta_nav.search.verdicts import Findings
 
 _CANDIDATES = 3  # that are weighed at a time; more for `nearest` and `all`
-_STAND_OFF = 1.45  # metres from a thing
+# Metres from a thing: a forward camera needs room to see it whole, and any other sees less detail.
+_STAND_OFF, _ALL_ROUND_STAND_OFF = 1.45, 1.05
 _THERE = 0.3  # metres from a stand, which need no move
 _TOO_FAR = 1.9  # metres from a thing, beyond which a nearer stand is sought
 _OUT_OF_REACH = 2.5  # metres; from further off, nothing is claimed
@@ -150,7 +151,8 @@ class TargetSearch:
             return None
         self._approaches += has_moved or guide.scene.last_move is MoveResult.BLOCKED
         self._aim = nearer.position
-        metres = 0.0 if self._is_room else _STAND_OFF
+        metres = _STAND_OFF if guide.half_field < math.pi else _ALL_ROUND_STAND_OFF
+        metres *= not self._is_room
         self._stand = guide.map.stand_for(self._aim, metres, nearer.views[0][0].eye)
         route = self._stand and guide.map.path(self._stand.position)
         if self._stand is None or route is None or self._approaches > _MOST_APPROACHES:

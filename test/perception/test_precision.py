@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import torch
 from hypothesis import given
@@ -6,6 +7,7 @@ from torch.nn import functional
 
 from fsttta_nav.errors import InputError
 from fsttta_nav.navigation.loading import load_perception
+from fsttta_nav.perception.config import PerceptionConfig
 from fsttta_nav.perception.cuda_graphs import Replayed
 from fsttta_nav.perception.linears import (
     BfloatLinear,
@@ -17,6 +19,11 @@ from fsttta_nav.perception.linears import (
 )
 from fsttta_nav.perception.onnx_runtime import onnx_available
 from fsttta_nav.perception.quick_tower import attend_in_bfloat16, merge_tokens
+from fsttta_nav.perception.siglip import ImageEncoder
+from fsttta_nav.policy.search.bundles import SEARCH_ENCODER
+from fsttta_nav.records import Pose
+from fsttta_nav.sensing.cameras import Panorama
+from fsttta_nav.sensing.cuts import cut_tiles
 from fsttta_nav.sensing.views import read_panorama
 from fsttta_nav.settings import AgentSettings
 
@@ -41,6 +48,14 @@ def test_int8_is_within_its_rounding_error_whatever_a_tokens_scale(seed, floored
     found = Int8Linear(weight, bias, -0.17 if floored else None)(tokens)
     scale = tokens.norm(dim=2, keepdim=True) + 0.17 * floored
     assert ((found - functional.linear(tokens, weight, bias)).abs() <= 0.1 * scale + 1e-5).all()
+
+
+@needs_int8
+def test_int8_keeps_zeros_beside_one_large_input():
+    tokens, weight = torch.zeros(1, 3072), torch.ones(4, 3072)
+    tokens[0, 0] = 30
+    found = Int8Linear(weight, torch.zeros(4), -0.17)(tokens)
+    torch.testing.assert_close(found, torch.full((1, 4), 30.0))
 
 
 @needs_int8
@@ -103,6 +118,19 @@ def test_the_real_encoder_keeps_its_cosine(real_data):
         sees = perception("", precision=precision, normalize="none")
         found.append(sees.encoder(sees.cut(image)[::3]))
     assert 0.98 <= (found[0] * found[1]).sum(1).mean() < 0.9999
+
+
+@needs_int8
+def test_the_searchs_real_encoder_keeps_the_cosine_of_each_window(real_data):
+    panorama = Panorama(read_panorama(real_data / "panoramas" / "office_0.jpg"))
+    cuts = cut_tiles(panorama, Pose((0, 0, 0), 0), np.array([0, 2]), None, None, AgentSettings())
+    images = torch.from_numpy(np.stack([each.picture for each in cuts])).permute(0, 3, 1, 2) / 255
+    images, config = functional.interpolate(images, 224), PerceptionConfig(encoder=SEARCH_ENCODER)
+    exact, wide = (
+        ImageEncoder(config, torch.device("cpu"), precision=precision).windows(images)
+        for precision in ("exact", "wide")
+    )
+    assert (exact * wide).sum(2).mean() >= 0.98
 
 
 @pytest.fixture
