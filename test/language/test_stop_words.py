@@ -14,7 +14,7 @@ you're going to hit the wall|mind the cat|hör auf dich zu drehen|deja de girar|
 smetti di girare|pare de andar|stop met draaien|перестань поворачивать
 停止左转|前に進むのをやめて
 para já|arrête vite|стой быстро|there is glass everywhere!|там лестница!
-my foot is under the wheel"""
+my foot is under the wheel|The ramp is broken!"""
 OTHERS = """stop at the lift|find the stop sign|don't stop|do not stop|não pare|не стой
 不要停|never stop
 Stop, at the second door|stop by the kitchen|go to the bus stop|Walk down the hall. Stop.|thank you
@@ -23,6 +23,7 @@ wait by the door|continue down the hall|no continue|stay out of the kitchen
 去停车场
 Wait, go to the kitchen|please||?!|go ahead two metres|para la cocina
 keep going? no|keep going?|stop for 5 seconds|stop right by the door|don't go into the lab
+the printer is broken, find another!|find the broken chair!
 there is a mop in the shed|there's a mop in the shed, find it!|find the box under the wheel"""
 
 

@@ -31,6 +31,7 @@ warning: |
 # An exclamation of one clause that opens with one of these points at a danger.
 pointing: |
   theres, there (is|are), da (ist|sind|kommt|liegt|steht), hay, il y a, ce(?= un| una), ci sono, tem(?= um| uma), (er|daar) (is|ligt|staat), там, 前 面 有, 后 面 有
+  (the|that|this|those|these|its|thats)( \w+){0,4} (broken|blocked|slippery|wet|dangerous|unsafe|too (steep|narrow)|on fire|in (the|your) way)$
 # At the end of a text these take it back. A plain "stop" there may be the end of a route.
 retraction: |
   no stop, wait stop, actually stop, stop stop, cancel( that| it)?, scratch that, never ?mind, forget (it|that), just kidding
