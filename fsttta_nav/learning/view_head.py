@@ -24,7 +24,7 @@ _SAMPLE, _SAMPLED = 1024, 4  # windows that stand for the building, and how many
 _LEAST_SAMPLE = 32
 # The power to which the scores' spread is restored. The highest scores shrink less than the rest,
 # and it is the highest false ones that must stay where the thresholds expect them.
-_RESTORED = 0.7
+_RESTORED = 0.85
 
 _log = logging.getLogger(__name__)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from torch import Tensor
 
 from fsttta_nav.geometry import Floats
 from fsttta_nav.perception.windows import window_shares
@@ -14,7 +15,10 @@ from fsttta_nav.records import Shot
 from fsttta_nav.sensing.cuts import SPOTS
 
 COSINE_SCALE = 100.0  # about SigLIP's own, so that a score reads as a logit
-_BACKGROUND_WEIGHT = 0.5
+# The share of the everyday texts' mean that is taken from a text. All texts have that in common,
+# and so it tells how typical a view is rather than what it shows.
+_CENTRING = 0.7
+_BACKGROUND_WEIGHT, _ZERO = 0.15, 4.0  # the latter is about the score of a poor match
 # A view that is like nothing everyday, such as a blur, would otherwise match any text well.
 _LEAST_BACKGROUND = 11.5
 _WHOLE_SHARE = 1 / 4  # of a spot's score, beside that of the squares which hold it
@@ -32,7 +36,7 @@ class Query:
     """A target, encoded once for a whole search."""
 
     text: str
-    embedding: NDArray[np.float32]  # (width,), a unit vector
+    embedding: NDArray[np.float32]  # (width,), as `centred` gives it
     is_room: bool = False  # the robot is to stand in it, and not before it
     offset: float = 0.0  # added to every score
 
@@ -44,11 +48,16 @@ class Query:
             lengths = np.sqrt(np.einsum("wc,wc->w", vectors, vectors)).clip(1)
             row[:] = COSINE_SCALE * (vectors @ self.embedding) / lengths
             row -= _BACKGROUND_WEIGHT * picture.background.clip(_LEAST_BACKGROUND)
-        return scores + self.offset
+        return scores + self.offset - _ZERO
 
     def score_spots(self, pictures: Sequence[Shot | Encoding]) -> Floats:
         """Return (pictures, spots)."""
         return self.score_windows(pictures) @ _spot_weights()
+
+
+def centred(texts: Tensor, everyday: Tensor) -> NDArray[np.float32]:
+    """Prepare unit vectors of texts, (..., width), for matching. `everyday` is (things, width)."""
+    return (texts - _CENTRING * everyday.mean(0)).cpu().numpy()
 
 
 def as_bytes(vectors: NDArray[np.float32]) -> NDArray[np.int8]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from fsttta_nav.perception.calibration import Calibration
 from fsttta_nav.perception.concepts import attach_find
 from fsttta_nav.perception.config import PerceptionConfig
-from fsttta_nav.perception.matching import COSINE_SCALE, Encoding, Query, as_bytes
+from fsttta_nav.perception.matching import COSINE_SCALE, Encoding, Query, as_bytes, centred
 from fsttta_nav.perception.siglip import ImageEncoder
 from fsttta_nav.records import Image, Shot
 from fsttta_nav.sensing.cuts import SPOTS, Cut
@@ -75,7 +75,7 @@ class ShotEncoder:
         """Name the everyday thing that a close view fits clearly better than a query, if any."""
         vector = self.encode_alone(picture).vectors[0].astype(np.float32)
         vector *= COSINE_SCALE / np.linalg.norm(vector)
-        scores = self.everyday.cpu().numpy() @ vector
+        scores = centred(self.everyday, self.everyday) @ vector
         return (
             self._names[scores.argmax()]
             if scores.max() > query.embedding @ vector + _CLEAR_LEAD

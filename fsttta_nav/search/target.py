@@ -22,7 +22,7 @@ from fsttta_nav.search.verdicts import Findings
 
 _CANDIDATES = 3  # that are weighed at a time; more for `nearest` and `all`
 # Metres from a thing: a forward camera needs room to see it whole, and any other sees less detail.
-_STAND_OFF, _ALL_ROUND_STAND_OFF = 1.45, 1.05
+_STAND_OFF, _ALL_ROUND_STAND_OFF = 1.25, 1.05
 _THERE = 0.3  # metres from a stand, which need no move
 _TOO_FAR = 1.9  # metres from a thing, beyond which a nearer stand is sought
 _OUT_OF_REACH = 2.5  # metres; from further off, nothing is claimed

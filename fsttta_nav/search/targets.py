@@ -13,7 +13,7 @@ from fsttta_nav.language.encoder import WIDTH, Encoder
 from fsttta_nav.language.network import SHIPPED_WEIGHTS, Network
 from fsttta_nav.language.sentences import sentence_vector
 from fsttta_nav.language.understanding import Target, Understanding
-from fsttta_nav.perception.matching import Query
+from fsttta_nav.perception.matching import Query, centred
 from fsttta_nav.perception.siglip import PROMPT_TOKENS, TextEncoder
 from fsttta_nav.policy.interface import truncation
 from fsttta_nav.policy.search.bundles import NEEDS_FILE, MatchBundle
@@ -86,9 +86,8 @@ class TargetReader:
             embedding = self._encode(target.text)  # a prompt round it would blur the match
         likeness = (_KIND_SHARPNESS * self._everyday @ embedding).softmax(0)
         is_room = bool(likeness[: self._rooms].sum() > 0.5)
-        return Query(
-            target.text, embedding.numpy(), is_room, self._offset + _WISH_OFFSET * target.is_wish
-        )
+        offset = self._offset + _WISH_OFFSET * target.is_wish
+        return Query(target.text, centred(embedding, self._everyday), is_room, offset)
 
 
 def _unit(vector: Tensor) -> Tensor:

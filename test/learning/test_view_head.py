@@ -64,7 +64,7 @@ def test_it_starts_as_the_identity():
 
 
 def test_it_learns_to_discount_what_differs_between_views_and_keeps_the_scale():
-    query = teach(learner(), frames(80)).read(TARGET)
+    query = teach(learner(), frames(200)).read(TARGET)
     assert 0 < query.embedding[1] < 0.5 * query.embedding[0]
     before, after = (each.score_windows(frames(40, seed=1)) for each in (TARGET, query))
     assert after.mean() == pytest.approx(before.mean(), abs=0.1 * before.std())

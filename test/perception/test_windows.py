@@ -4,7 +4,7 @@ import torch
 from torch.nn import functional
 
 from fsttta_nav.perception.linears import int8_available
-from fsttta_nav.perception.matching import Encoding, Query, as_bytes
+from fsttta_nav.perception.matching import Encoding, Query, as_bytes, centred
 from fsttta_nav.perception.quick_tower import merge_tokens
 from fsttta_nav.perception.siglip import ImageEncoder
 from fsttta_nav.perception.windows import WINDOWS, window_shares
@@ -47,3 +47,11 @@ def test_a_spot_scores_by_the_squares_that_hold_it():
     assert first - np.array(rest) == pytest.approx(60, abs=0.2)
     spots = query.score_spots([picture])[0]
     assert spots.argmax() == 0 and spots[-1] == pytest.approx(rest[0])
+
+
+def test_a_view_that_is_like_every_text_does_not_beat_one_that_is_like_the_target():
+    everyday = torch.tensor([[0.8, 0.6, 0], [0.8, 0, 0.6]])  # the first axis is common to all texts
+    typical, telling = [1, 0, 0], [0.5, 0.5, -0.7]  # their cosines with the first are 0.8 and 0.7
+    picture = Encoding(as_bytes(np.float32([typical, telling])), np.zeros(2, np.float32))
+    (scores,) = Query("", centred(everyday[0], everyday)).score_windows([picture])
+    assert scores[1] - scores[0] == pytest.approx(46.4 - 24, abs=0.3)

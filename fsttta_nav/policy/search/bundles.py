@@ -30,14 +30,25 @@ class Odds(_Strict):
     trusted: float = 0.0  # below these, a search that has ended at a candidate says it is unsure
 
 
-_ON_A_GRID = Odds(
-    constant=-3.4,
-    views=1.06,
-    close=0.06,
-    context=-0.26,
-    rivals=-0.25,
-    room=0.7,
-    seen=1.2,
+_FORWARD = Odds(
+    constant=-2.72,
+    views=0.86,
+    close=0.05,
+    context=-0.14,
+    rivals=-0.23,
+    room=0.81,
+    seen=0.54,
+    sure=2.2,
+    trusted=0.3,
+)
+_ALL_ROUND = Odds(
+    constant=-2.25,
+    views=0.77,
+    close=0.05,
+    context=-0.17,
+    rivals=-0.07,
+    room=0.46,
+    seen=0.77,
     sure=2.2,
     trusted=0.3,
 )
@@ -48,9 +59,9 @@ class SearchRules(_Strict):
 
     claim_odds: float = 0.1  # that end a search when nothing is left
     score_offset: float = 0.0  # added to each score, for an encoder that scores lower
-    forward: Odds = _ON_A_GRID
-    all_round: Odds = _ON_A_GRID  # any other camera
-    graph: Odds = Odds(constant=-1.5, views=0.55, close=0.15, sure=3.3)  # no range sensor
+    forward: Odds = _FORWARD
+    all_round: Odds = _ALL_ROUND  # any other camera
+    graph: Odds = Odds(constant=-0.85, views=0.45, close=0.15, sure=3.0)  # no range sensor
 
 
 class MatchConfig(_Strict):
