@@ -1,7 +1,7 @@
 """How well what is seen matches a text. Scores are logits; docs/search.md explains each term."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -39,6 +39,7 @@ class Query:
     embedding: NDArray[np.float32]  # (width,), as `centred` gives it
     is_room: bool = False  # the robot is to stand in it, and not before it
     offset: float = 0.0  # added to every score
+    colour: NDArray[np.float32] | None = None  # what its colour words add to the embedding
 
     def score_windows(self, pictures: Sequence[Shot | Encoding]) -> Floats:
         """Return each window's score against the everyday things: (pictures, windows)."""
@@ -53,6 +54,18 @@ class Query:
     def score_spots(self, pictures: Sequence[Shot | Encoding]) -> Floats:
         """Return (pictures, spots)."""
         return self.score_windows(pictures) @ _spot_weights()
+
+    def colour_lead(self, views: Sequence[tuple[Shot, int]]) -> float:
+        """Return by how much some shots' spots fit the text better than they would without colours.
+
+        A brown sofa matches "the green sofa" well, but it matches "the sofa" better still.
+        """
+        if self.colour is None:
+            return 0.0
+        shots, spots = zip(*views, strict=True)
+        plain = replace(self, embedding=self.embedding - self.colour)
+        leads = self.score_spots(shots) - plain.score_spots(shots)
+        return float(leads[range(len(spots)), spots].mean())
 
 
 def centred(texts: Tensor, everyday: Tensor) -> NDArray[np.float32]:

@@ -16,6 +16,7 @@ _OPINIONS = 2  # close views of one candidate
 _HOPE = 1.0  # logits by which a close view may beat the score that its candidate has
 # Logits of odds that a candidate may yet gain from near by, and more for each metre of its range.
 _NEARER, _NEARER_EACH_METRE, _FURTHEST = 0.6, 0.7, 5.0
+_COLOUR_SLACK = 0.5  # logits that naming its right colour may cost a thing, as it may a black one
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,9 @@ class Checker:
         fit = self._odds
         odds = fit.constant + fit.views * candidate.score + fit.close * close
         odds += fit.context * float(wholes.mean()) + fit.rivals * candidate.rivals
-        return Lead(candidate, close, odds + fit.room * self.query.is_room + fit.seen * self.seen)
+        odds += (fit.room + fit.room_rivals * max(candidate.rivals, 0)) * self.query.is_room
+        odds += min(self.query.colour_lead(candidate.views) + _COLOUR_SLACK, 0.0)
+        return Lead(candidate, close, odds + fit.seen * self.seen)
 
     def _picture(self, view: tuple[Shot, int]) -> Image:
         return picture_of(view[0]) if self.query.is_room else close_view(*view)

@@ -16,7 +16,6 @@ _RETHINK = 3.0  # metres of driving, after which the viewpoint may no longer be 
 _SAME_VIEWPOINT = 1.5  # metres
 # Of a search, and more for each metre of the floor's side.
 _MINUTES, _MINUTES_EACH_METRE = 0.8, 0.24
-_TURNING_FACTOR = 1.1  # of those, for a camera that must be turned to look round
 _EXPLORING_FACTOR = 3.0  # of a search's minutes, for an instruction to explore
 
 
@@ -59,8 +58,7 @@ class Explorer:
     @property
     def minutes_allowed(self) -> float:
         """The budget for the building as it is known. While much is uncovered, more will come."""
-        factor = _TURNING_FACTOR if self._guide.half_field < math.pi else 1.0
-        return factor * minutes_for(self._area / max(self._covered, 0.5))
+        return minutes_for(self._area / max(self._covered, 0.5))
 
     def look_round(self, reasons: Reasons) -> Decision | None:
         """Turn to what is still to be seen from here, if there is any."""

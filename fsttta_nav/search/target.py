@@ -10,7 +10,7 @@ import numpy as np
 from fsttta_nav.geometry import Position, wrap, yaw_between
 from fsttta_nav.learning.outcome_prior import Hints
 from fsttta_nav.mapping.maps import Scene
-from fsttta_nav.mapping.sightings import Candidate, Matcher, Sightings
+from fsttta_nav.mapping.sightings import Candidate, Evidence, Matcher, Sightings
 from fsttta_nav.perception.matching import Query
 from fsttta_nav.policy.search.bundles import SearchRules
 from fsttta_nav.records import Decision, Ending, MoveResult, Place, Reasons
@@ -178,7 +178,7 @@ class TargetSearch:
         if not guide.scene.is_blank and guide.gap_to(self._aim) <= _OUT_OF_REACH:
             self._sightings.outdate(self._aim, _DRIFT, self._visit)
             self.evidence = self._matcher.evidence(self._sightings.shots)
-        own = self._matcher.evidence([s for s in self._sightings.shots if s.visit >= self._visit])
+        own = self._own_evidence()
         if guide.scene.is_blank or (candidate := own.best_near(self._aim, self._drift)) is None:
             self._rule_out(None)
             return None
@@ -201,6 +201,11 @@ class TargetSearch:
         self.phase = Phase.EXPLORE
         return None if self._terms.which == "all" else self._finish()
 
+    def _own_evidence(self) -> Evidence:
+        shots = self._sightings.shots
+        own = [each for each in shots if each.visit >= self._visit]
+        return self.evidence if len(own) == len(shots) else self._matcher.evidence(own)
+
     def _judge(self, candidate: Candidate) -> Lead:
         """Weigh a candidate that was seen from near by, against all that is known by now."""
         rivals = self.evidence.rivals(candidate.position)
@@ -213,8 +218,9 @@ class TargetSearch:
     def _lead_to_follow(self) -> Lead | None:
         """Return the candidate that is worth the drive now, if any is."""
         terms, findings = self._terms, self.findings
-        doubts = (self._judge(lead.candidate) for lead in findings.doubts)
-        leads = [lead for lead in doubts if self._is_enough(lead.odds)]
+        if findings.doubts:
+            findings.reconsider(self._own_evidence(), self._judge)
+        leads = [lead for lead in findings.doubts if self._is_enough(lead.odds)]
         count = _CANDIDATES * (1 if terms.which in ("any", "other") else 2)
         cost = _LATE_METRE_COST if self._is_over else _METRE_COST
         for candidate in self.evidence.candidates(

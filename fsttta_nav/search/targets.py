@@ -28,6 +28,11 @@ _NEED_SHARE = 0.7  # the most that the things which meet the need count for, bes
 _NEED_SHARPNESS, _KIND_SHARPNESS = 20.0, 50.0
 # Without the language model, only these words tell a route from a target.
 _ROUTE_WORDS = re.compile(r"\b(turn|straight|past|through|exit the|then)\b", re.IGNORECASE)
+_COLOURS = re.compile(
+    r"\b(red|orange|yellow|green|blue|purple|pink|brown|black|white|gr[ae]y|beige|cream|silver|"
+    r"gold(en)?|scarlet|crimson|burgundy|maroon|navy|teal|turquoise|violet) (?=\w)",
+    re.IGNORECASE,
+)
 
 _log = logging.getLogger(__name__)
 
@@ -87,7 +92,10 @@ class TargetReader:
         likeness = (_KIND_SHARPNESS * self._everyday @ embedding).softmax(0)
         is_room = bool(likeness[: self._rooms].sum() > 0.5)
         offset = self._offset + _WISH_OFFSET * target.is_wish
-        return Query(target.text, centred(embedding, self._everyday), is_room, offset)
+        colour, plain = None, _COLOURS.sub("", target.text)
+        if plain != target.text:
+            colour = (self._encode(target.text) - self._encode(plain)).numpy()
+        return Query(target.text, centred(embedding, self._everyday), is_room, offset, colour)
 
 
 def _unit(vector: Tensor) -> Tensor:

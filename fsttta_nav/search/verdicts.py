@@ -1,18 +1,19 @@
 """What a search has confirmed and ruled out, and how it says so."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from fsttta_nav.errors import printable
 from fsttta_nav.geometry import Position, yaw_between
-from fsttta_nav.mapping.sightings import Candidate
+from fsttta_nav.mapping.sightings import Candidate, Evidence
 from fsttta_nav.perception.matching import Query
 from fsttta_nav.records import Decision, Pose, Verdict
 from fsttta_nav.search.checking import Checker, Lead
 
 _SHOWN_CHARACTERS = 80
 _REFUTED = 1.3  # metres round a candidate that has been checked
+_SAME_SPOT = 1.0  # metres
 _ONE_THING, _ONE_ROOM = 2.0, 3.5  # metres round an instance, within which there is no other
 DOUBT = 0.25  # the confidence from which a search says that it is unsure
 _MOST_LISTED = 50  # instances
@@ -33,7 +34,7 @@ class Findings:
         self._shown = shown
         self.shunned = [(position, self._spread) for position in shown]
         self.found: list[Lead] = []
-        self.doubts: list[Lead] = []  # as last checked; a search may come back to them
+        self.doubts: list[Lead] = []  # checked in vain; a search may come back to them
         self._best: Lead | None = None  # of all that were checked in vain
         self._news = ""
 
@@ -62,6 +63,12 @@ class Findings:
                 self._best = lead
             other = self._checker.look_alike(lead)
             self._news = f"that was a {other}" if other else f"that may be no {self.name}"
+
+    def reconsider(self, evidence: Evidence, judge: Callable[[Candidate], Lead]) -> None:
+        """Weigh the doubts again, by any better views of them that have come since."""
+        for number, lead in enumerate(self.doubts):
+            later = evidence.best_near(lead.candidate.position, _SAME_SPOT) or lead.candidate
+            self.doubts[number] = judge(max(lead.candidate, later, key=lambda each: each.score))
 
     def told(self, decision: Decision) -> Decision:
         """Have a decision's activity begin with what the latest check showed, once."""

@@ -49,6 +49,15 @@ def test_a_spot_scores_by_the_squares_that_hold_it():
     assert spots.argmax() == 0 and spots[-1] == pytest.approx(rest[0])
 
 
+def test_a_things_colour_is_judged_by_what_naming_it_adds():
+    sofa, green = np.float32([[0.8, 0, 0], [-0.1, 0.5, 0]])
+    query = Query("green sofa", sofa + green, colour=green)
+    for vector, lead in (([0.6, 0.8, 0], 34), ([0.6, 0, 0.8], -6)):
+        picture = Encoding(as_bytes(np.float32([vector] * WINDOWS)), np.zeros(WINDOWS, np.float32))
+        assert query.colour_lead([(picture, 7)]) == pytest.approx(lead, abs=0.2)
+    assert Query("sofa", sofa).colour_lead([(picture, 7)]) == 0
+
+
 def test_a_view_that_is_like_every_text_does_not_beat_one_that_is_like_the_target():
     everyday = torch.tensor([[0.8, 0.6, 0], [0.8, 0, 0.6]])  # the first axis is common to all texts
     typical, telling = [1, 0, 0], [0.5, 0.5, -0.7]  # their cosines with the first are 0.8 and 0.7

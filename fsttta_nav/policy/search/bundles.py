@@ -25,6 +25,7 @@ class Odds(_Strict):
     context: float = 0.0  # for each logit of its whole views, since a false match is diffuse
     rivals: float = 0.0  # for each logit of the next best places, since a right match stands out
     room: float = 0.0  # for a room, whose match is diffuse even when it is right
+    room_rivals: float = 0.0  # added to `rivals` for a room, for each logit of theirs above zero
     seen: float = 0.0  # once all is seen that might have held a better candidate
     sure: float  # the odds that end a search at its start
     trusted: float = 0.0  # below these, a search that has ended at a candidate says it is unsure
