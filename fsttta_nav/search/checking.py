@@ -77,7 +77,9 @@ class Checker:
     def look_alike(self, lead: Lead) -> str:
         """Name the everyday thing that a lead looks much more like than the target, if any."""
         view = next((view for view in lead.candidate.views if view[0].jpeg), None)
-        return self._encoder.better_name(close_view(*view), self.query) if view else ""
+        if view is None or self.query.is_room:  # a bed is no sign against a bedroom
+            return ""
+        return self._encoder.better_name(close_view(*view), self.query)
 
     def yaw_of(self, candidate: Candidate) -> float:
         """Return the world yaw in which the best view saw a candidate."""

@@ -175,6 +175,9 @@ class TargetSearch:
             turn, self._has_faced = None if self._has_faced else guide.face(yaw, reasons), True
         if turn:
             return turn
+        if guide.scene.is_blank and self._approaches < _MOST_APPROACHES:
+            self._approaches += 1  # a driver may have sent one frame twice
+            return guide.halt(reasons)
         if not guide.scene.is_blank and guide.gap_to(self._aim) <= _OUT_OF_REACH:
             self._sightings.outdate(self._aim, _DRIFT, self._visit)
             self.evidence = self._matcher.evidence(self._sightings.shots)

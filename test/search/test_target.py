@@ -1,6 +1,7 @@
 """Whole searches among coloured boxes."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from fsttta_nav.errors import InputError
 from fsttta_nav.geometry import wrap
 from fsttta_nav.navigation.state_file import restore, state_bytes
-from fsttta_nav.records import Ending, Instruction, Place, Pose, Sensors
+from fsttta_nav.records import Ending, Instruction, MoveResult, Place, Pose, Sensors
 
 from support.boxes import (
     DEPTH_ONLY,
@@ -250,6 +251,21 @@ def test_a_frozen_camera_bears_no_claim():
     frame = robot.sensors().pictures[0].image
     robot.boxes, robot.spoil = FLAT, lambda image: frame
     assert robot.find().ending is Ending.SENSOR_LOST
+
+
+def test_one_bad_frame_at_a_check_does_not_lose_the_thing():
+    robot, spoilt = Robot([*FLAT, HIDDEN], START), []
+
+    def sense(last_move, with_camera, sense=robot.sensors):
+        sensors = sense(last_move, with_camera)
+        if last_move is MoveResult.REACHED and gap([HIDDEN], robot.at) < 1.5 and not spoilt:
+            spoilt.append(len(robot.decisions))
+            return replace(sensors, panorama=0 * sensors.panorama)
+        return sensors
+
+    robot.sensors = sense
+    assert_shows(robot, robot.find(), HIDDEN)
+    assert robot.decisions[spoilt[0]].wants_frame and len(robot.decisions) == spoilt[0] + 2
 
 
 def test_a_first_step_that_is_refused_leaves_an_agent_that_works():

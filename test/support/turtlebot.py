@@ -161,6 +161,7 @@ class TurtleBot:
 
     def __init__(self, robot, camera_node, model, building, pose, tf_topic, camera):
         self._node, self._executor, self._building = robot.node, robot.executor, building
+        self._noise = np.random.default_rng(0)  # a real camera never takes the same frame twice
         self._model, self._random = model, np.random.default_rng(0)
         self.x, self.y, self.yaw = pose
         self.goals, self.collisions, self.beams_without_return = [], 0, 0
@@ -305,6 +306,7 @@ class TurtleBot:
         captured = time.monotonic() - CAMERA_DELAY
         _, pose = min(self._history, key=lambda each: abs(each[0] - captured))
         pixels = self._building.panorama(*pose)
+        pixels[-1] ^= self._noise.integers(4, size=pixels.shape[1:], dtype=np.uint8)
         image = Image(header=self._header("camera_link"), encoding="rgb8")
         image.height, image.width, image.step = 960, 1920, 3 * 1920
         image.data.frombytes(pixels.tobytes())

@@ -10,7 +10,6 @@ from fsttta_nav.navigation.supervisor import Supervisor
 from fsttta_nav.records import Ending
 from fsttta_nav.ros.inputs.synchronizer import AT_REST
 
-_TRAINING_HEIGHT, _HEIGHT_TOLERANCE = 1.5, 0.5  # metres
 _FAILURES = (
     Ending.ERROR,
     Ending.SENSOR_LOST,
@@ -59,13 +58,3 @@ def adaptation_entry(adaptation: Adaptation) -> DiagnosticStatus:
     """Give the counters, and warn once the guard has had to step in."""
     warning = f"rolled back {adaptation.rollbacks} time(s)" if adaptation.rollbacks else ""
     return entry("adaptation", warning, f"{adaptation.fast} fast updates", asdict(adaptation))
-
-
-def height_warning(height: float) -> str:
-    """Compare a camera's height, in metres, with the one that the policy learned from."""
-    if abs(height - _TRAINING_HEIGHT) <= _HEIGHT_TOLERANCE:
-        return ""
-    return (
-        f"the camera is {height:.2f} m up, but the policy was trained on views from about "
-        f"{_TRAINING_HEIGHT} m, so it may recognise less"
-    )

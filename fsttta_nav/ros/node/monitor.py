@@ -1,13 +1,11 @@
 """What an operator sees of a navigator between its decisions: diagnostics and the preview."""
 
-import logging
 from collections.abc import Callable
 
 from diagnostic_msgs.msg import DiagnosticStatus
 
 from fsttta_nav.errors import InputError
 from fsttta_nav.navigation.supervisor import Supervisor
-from fsttta_nav.ros import topics
 from fsttta_nav.ros.inputs.robot_inputs import RobotInputs
 from fsttta_nav.ros.inputs.snapshot import Snapshot
 from fsttta_nav.ros.node import diagnostics
@@ -17,8 +15,6 @@ from fsttta_nav.ros.node.outputs import Outputs
 from fsttta_nav.ros.node.worker import Reply, Worker
 from fsttta_nav.sensing.preview import draw_preview
 from fsttta_nav.settings import NodeSettings
-
-_log = logging.getLogger(__name__)
 
 
 class Monitor:
@@ -36,7 +32,6 @@ class Monitor:
         self._subscriptions = inputs.subscriptions
         self._worker, self._outputs, self._problems = worker, outputs, problems
         self._preview_error, self._decoded = "", Findings()  # of the latest frames while idle
-        self._warned_of_height = False
 
     def report(self, supervisor: Supervisor, notices: tuple[str, ...], now: int) -> None:
         """Publish the diagnostics and, if the robot is idle, look at the newest frames."""
@@ -66,7 +61,6 @@ class Monitor:
             try:
                 values = describe_lenses(frames, self._settings.camera) | self._decoded.values
                 problem = self._decoded.warning or self._preview_error
-                problem = problem or self._height_warning(frames)
             except InputError as error:
                 problem = str(error)
         return diagnostics.entry("camera", problem, "no fault is known", values)
@@ -76,16 +70,6 @@ class Monitor:
             self._decoded = reply.value if reply.error is None else Findings(reply.error)
 
         self._worker.submit(lambda agent: check_forward_camera(frames, self._settings), keep)
-
-    def _height_warning(self, frames: Snapshot) -> str:
-        camera, height = self._settings.camera, self._settings.waypoints.camera_height
-        if mount := frames.mounts.get(topics.image_topics(camera)[0]):
-            height = mount.position[2] + camera.base_height
-        warning = diagnostics.height_warning(height)
-        if warning and not self._warned_of_height:
-            _log.warning("%s", warning)
-            self._warned_of_height = True
-        return warning
 
     def _preview(self, frames: Snapshot) -> None:
         camera = self._settings.camera

@@ -35,7 +35,7 @@ SENSORS = Sensors(HERE, panorama=panorama(0), scan=scan_of(rectangle(-0.4, -0.4,
 
 
 def test_an_afternoon_with_a_new_robot(start, robot, namespace, pixel_bundle, tmp_path, subtests):
-    settings = {"policy": pixel_bundle, "record": tmp_path / "bag", "waypoints.camera_height": 0.35}
+    settings = {"policy": pixel_bundle, "record": tmp_path / "bag"}
     navigator = start("navigator", "nav.yaml", sensor_timeout=3, **settings)
     robot.connect("scan")
     sent, node = {"sensors": replace(SENSORS, panorama=None)}, robot.node
@@ -87,7 +87,7 @@ def test_an_afternoon_with_a_new_robot(start, robot, namespace, pixel_bundle, tm
         robot.listen(MarkerArray, "markers")
         assert robot.until(lambda: robot.heard["preview"])[0].width == 640
         robot.until(lambda: robot.diagnosis("inputs") == "all arrive")
-        robot.until(lambda: "0.35 m up" in robot.diagnosis("camera"))
+        robot.until(lambda: robot.diagnosis("camera") == "no fault is known")
 
     with subtests.test("say follows the progress and passes on a notice, and Ctrl-C cancels"):
         speaker = say(namespace, TEXT, "and", "on " * 2000)
