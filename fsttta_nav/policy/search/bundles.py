@@ -32,15 +32,15 @@ class Odds(_Strict):
 
 
 _FORWARD = Odds(
-    constant=-2.72,
-    views=0.86,
+    constant=-2.87,
+    views=0.93,
     close=0.05,
-    context=-0.14,
-    rivals=-0.23,
-    room=0.81,
-    seen=0.54,
+    context=-0.31,
+    rivals=-0.22,
+    room=1.46,
+    room_rivals=-0.87,
+    seen=0.77,
     sure=2.2,
-    trusted=0.3,
 )
 _ALL_ROUND = Odds(
     constant=-2.25,
