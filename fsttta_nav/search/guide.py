@@ -139,9 +139,9 @@ class Guide:
         return Decision(self.steps, (), None, 1.0, 0.0, reasons=reasons, carries_on=True)
 
     def halt(self, reasons: Reasons) -> Decision:
-        """Ask for a look at rest."""
+        """Ask for a look at rest. A message says that by a confidence of 0."""
         self.errand = Errand.NOTHING
-        return Decision(self.steps, (), None, 1.0, 0.0, reasons=reasons, wants_frame=True)
+        return Decision(self.steps, (), None, 0.0, 0.0, reasons=reasons, wants_frame=True)
 
     def finish(self, ending: Ending, detail: str, verdict: Verdict | None = None) -> Decision:
         """End where the robot stands, once it does."""

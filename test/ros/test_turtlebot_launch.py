@@ -112,5 +112,6 @@ def test_a_turtlebot_in_a_namespace_finds_the_kitchen(
     ) as replay:
         assert replay.wait(PATIENCE) == 0
     (method,) = json.loads((out / "results.json").read_bytes())["methods"].values()
-    assert method["decisions"] == len(robot.heard["decision"])
+    decided = [each for each in robot.heard["decision"] if each.route or each.ending.reason]
+    assert method["decisions"] == len(decided)
     assert method["agreement"]["waypoints"] == 100

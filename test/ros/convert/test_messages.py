@@ -13,11 +13,14 @@ from std_msgs.msg import Header
 
 from fsttta_nav import msg
 from fsttta_nav.errors import InputError
+from fsttta_nav.mapping.grid_map import GridMap
+from fsttta_nav.mapping.maps import Scene
 from fsttta_nav.navigation.supervisor import State
-from fsttta_nav.records import Ending, Pose
+from fsttta_nav.records import Ending, Pose, Reasons
 from fsttta_nav.ros.convert import from_messages, to_messages
 from fsttta_nav.ros.convert.depth_images import read_depth_message
 from fsttta_nav.ros.convert.images import read_image_message
+from fsttta_nav.search.guide import Guide
 
 
 @pytest.mark.parametrize(
@@ -116,6 +119,11 @@ def test_what_cv_bridge_reads_we_read_alike(cv_bridge, encoding, order):
 def test_cv_bridge_reads_what_we_publish(cv_bridge, shape, kind):
     image = np.random.default_rng(0).uniform(0, 255, shape).astype(kind)
     assert (cv_bridge.imgmsg_to_cv2(to_messages.image_message(image, Header())) == image).all()
+
+
+def test_a_search_that_halts_is_heard_to_ask_for_a_frame():
+    halt = Guide(GridMap(0.2), Scene(Pose((0.0, 0.0, 0.0), 0.0))).halt(Reasons())
+    assert from_messages.read_decision(to_messages.decision_message(halt, "", Header())).wants_frame
 
 
 def test_no_module_needs_cv_bridge_tf2_or_nav2():
