@@ -41,6 +41,7 @@ _FORWARD = Odds(
     room_rivals=-0.87,
     seen=0.77,
     sure=2.2,
+    trusted=0.3,
 )
 _ALL_ROUND = Odds(
     constant=-2.25,
